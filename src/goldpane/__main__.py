@@ -1,0 +1,3 @@
+from goldpane.cli import main
+
+main(prog_name="goldpane")

@@ -1,0 +1,1 @@
+"""The level audit and its repair. Needs no GL."""

@@ -1,0 +1,57 @@
+"""The `goldpane` command. Each subcommand is the `command` of the module named after it."""
+
+import json
+from importlib import import_module
+from typing import Any
+
+import click
+
+from goldpane import __version__
+from goldpane.cli.options import wants_json
+from goldpane.errors import GoldpaneError
+
+COMMANDS = (
+    "init",
+    "test",
+    "accept",
+    "review",
+    "notes",
+    "render",
+    "diff",
+    "sweep",
+    "bake",
+    "audit",
+    "mutate",
+    "doctor",
+)
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs, and turns our errors into status 2."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"goldpane.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GoldpaneError as error:
+            if wants_json(ctx):
+                click.echo(json.dumps({"error": error.cause, "remedy": error.remedy}))
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="goldpane")
+def main() -> None:
+    """Test what shaders draw and audit level geometry, with no GPU or display.
+
+    Exit status: 0 all well, 1 a check failed, 2 could not run.
+    """

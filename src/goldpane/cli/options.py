@@ -1,0 +1,60 @@
+"""Options and output that several commands share."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from goldpane.files import absolute
+
+T = TypeVar("T")
+
+
+class _AbsolutePath(click.Path):
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> Path:
+        return absolute(str(value))
+
+
+PATH = _AbsolutePath()
+
+
+def _remember_json(ctx: click.Context, _param: click.Parameter, value: bool) -> bool:
+    ctx.meta["goldpane.json"] = value
+    return value
+
+
+json_option = click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    callback=_remember_json,
+    help="Print one JSON object, and nothing else, on stdout.",
+)
+
+
+def wants_json(ctx: click.Context) -> bool:
+    return bool(ctx.meta.get("goldpane.json"))
+
+
+def print_json(result: object) -> None:
+    click.echo(json.dumps(result, indent=2, allow_nan=False))
+
+
+def warn(message: str) -> None:
+    click.echo(f"warning: {message}", err=True)
+
+
+def with_progress(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
+    """`items`, with a progress bar on a terminal."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import track
+
+    yield from track(items, doing, total, console=Console(stderr=True), transient=True)

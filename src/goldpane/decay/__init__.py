@@ -1,0 +1,1 @@
+"""Break groups and their held ranks. Needs no GL."""

@@ -1,0 +1,1 @@
+"""Geometry as plain functions on numpy arrays. Metres, Y up, right-handed."""

@@ -1,0 +1,1 @@
+"""Reading models, and writing glTF by patching the original document."""

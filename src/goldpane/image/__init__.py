@@ -1,0 +1,1 @@
+"""Reading, writing and comparing pictures. Needs no GL."""

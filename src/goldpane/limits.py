@@ -1,0 +1,29 @@
+"""The most that goldpane takes of each thing. Listed for users in docs/limits.md."""
+
+from dataclasses import dataclass
+
+from goldpane.errors import GoldpaneError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    unit: str
+
+    def check(self, amount: int, subject: str) -> None:
+        """Refuse `subject` if it has too many. Call this before allocating for them."""
+        if amount > self.most:
+            raise GoldpaneError(
+                f"{subject} has {amount:,} {self.unit}; the limit is {self.most:,}",
+                "Make it smaller, or split it up.",
+            )
+
+
+FRAME_SIDE = Limit(8192, "pixels on a side")
+PICTURE_SIDE = Limit(16384, "pixels on a side")
+TRIANGLES = Limit(20_000_000, "triangles")
+INSTANCES = Limit(1_000_000, "instances")
+NODE_DEPTH = Limit(1000, "levels of nodes")
+SWEEP_FRAMES = Limit(1024, "sweep frames")
+INCLUDE_DEPTH = Limit(32, "levels of includes")
+SHADER_TOKENS = Limit(1_000_000, "tokens once includes and macros are expanded")

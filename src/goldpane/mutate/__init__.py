@@ -1,0 +1,1 @@
+"""Which shader faults the shots would miss, and which shader lines they run."""

@@ -1,0 +1,1 @@
+"""The page that shows a run, its review server, notes, and summaries for CI."""

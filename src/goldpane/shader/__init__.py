@@ -1,0 +1,1 @@
+"""Shader languages: source files in, one program description out."""

@@ -1,0 +1,91 @@
+"""What every shader language comes down to, and all that the renderer knows of a shader."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from goldpane.image.texture import Sampler
+
+ReadText: TypeAlias = Callable[[Path], str]
+"""How a front end gets a source file: from disk, or altered in memory as mutants are."""
+
+Blend: TypeAlias = Literal["none", "mix", "add", "sub", "mul", "premul_alpha"]
+Cull: TypeAlias = Literal["none", "back", "front"]
+
+
+class Convention(Enum):
+    """The terms in which a program reads and writes the frame.
+
+    The renderer converts the frame between draws that differ, so each sees its own terms only.
+    """
+
+    OPENGL = "Y up; clip depth from -1 near to 1 far; colours as displayed"
+    GODOT_3D = "Y down; clip depth from 1 near to 0 far; colours in linear light"
+    GODOT_2D = "Y down; no depth; colours as displayed"
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A line of a user's file, counted from 1."""
+
+    path: Path
+    line: int
+    text: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Complete GLSL for one stage, with the origin of each line: None where it is ours."""
+
+    text: str
+    origins: tuple[Origin | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class State:
+    blend: Blend = "none"
+    cull: Cull = "none"
+    depth_test: Literal["nearer", "farther", "always"] = "nearer"
+    depth_write: bool = True
+    transparent: bool = False
+    """Drawn after all that is opaque, from back to front."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A uniform that a shot may set."""
+
+    name: str
+    """Its name in the GLSL."""
+    type: str | None = None
+    """Its GLSL type, such as ``vec3``. None leaves it to the driver to say."""
+    length: int | None = None
+    """How many, for an array."""
+    default: object = None
+    """As a shot would give it. For a sampler: a "#colour" to fill it with, or a picture's Path."""
+    srgb: bool = False
+    """Whether colours and texels are converted from sRGB to linear on the way in."""
+    sampler: Sampler = field(default_factory=Sampler)
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    name: str
+    """The user's file, for messages."""
+    vertex: Stage
+    fragment: Stage
+    output: str
+    """The fragment stage's vec4 colour output, which the renderer overwrites to map parts."""
+    convention: Convention = Convention.OPENGL
+    state: State = field(default_factory=State)
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    """By the user's names."""
+    bindings: Mapping[str, str] = field(default_factory=dict)
+    """Names in the GLSL for the renderer's inputs (see `inputs`), where not the inputs' own."""
+    input_samplers: Mapping[str, Sampler] = field(default_factory=dict)
+    """How the renderer's own textures are sampled, by their names in the GLSL."""
+    warnings: tuple[str, ...] = ()
+    batch_warnings: tuple[str, ...] = ()
+    """Given only where the draw has instances."""

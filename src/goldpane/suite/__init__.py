@@ -1,0 +1,1 @@
+"""Shots files, running them, and the store of goldens."""

@@ -1,0 +1,1 @@
+"""What a shader draws as one or two parameters vary."""

@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from goldpane.cli import main
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
+settings.load_profile("seeded")
+
+REPOSITORY = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return REPOSITORY
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The third-party sets that lie beside the checkout."""
+    folder = REPOSITORY.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("../shared, with the third-party models and image pairs, is absent")
+    return folder
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """An empty project, which is also the current folder."""
+    root = tmp_path / "project"
+    root.mkdir()
+    (root / "goldpane.toml").touch()
+    monkeypatch.chdir(root)
+    return root
+
+
+@pytest.fixture
+def cli():
+    """Runs `goldpane ARGS…` in this process. A traceback fails the test."""
+
+    def run(*args):
+        return CliRunner().invoke(main, [str(arg) for arg in args], catch_exceptions=False)
+
+    return run
