@@ -1,0 +1,169 @@
+"""Whether two pictures are the same within a tolerance and, if not, where they differ."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from goldpane.errors import GoldpaneError, counted
+from goldpane.image.codec import Pixels, as_pixels
+from goldpane.image.regions import Mask, Region, bounds, cell_sums, find_regions, spread
+from goldpane.image.rule import REACH, Change, judge
+from goldpane.image.tolerance import EXACT, Tolerance
+
+__all__ = ["EXACT", "Box", "Comparison", "Region", "Tolerance", "changed_mask", "compare"]
+
+Box: TypeAlias = tuple[int, int, int, int]
+
+_DEFAULT = Tolerance()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The verdict on two pictures.
+
+    `changed_pixels` counts all that differ at all. The regions hold `region_pixels` of them: where
+    a real change lies amid driver drift, they leave the drift out. Only the most important of the
+    `region_count` regions are listed.
+    """
+
+    expected_size: tuple[int, int]
+    actual_size: tuple[int, int]
+    changed_pixels: int = 0
+    reasons: tuple[str, ...] = ()
+    regions: tuple[Region, ...] = ()
+    region_count: int = 0
+    region_pixels: int = 0
+    within: Box | None = None
+    # One bit a pixel, so that a long run can keep every comparison.
+    _marks: bytes = field(default=b"", repr=False)
+
+    @property
+    def passed(self) -> bool:
+        return not self.reasons
+
+    @property
+    def identical(self) -> bool:
+        return not self.changed_pixels
+
+    @property
+    def summary(self) -> str:
+        if self.identical:
+            return "identical"
+        if self.expected_size != self.actual_size:
+            return f"{_sides(self.actual_size)} instead of {_sides(self.expected_size)}"
+        main = f"{counted(self.region_pixels, 'pixel')} in {counted(self.region_count, 'region')}"
+        rest = self.changed_pixels - self.region_pixels
+        return f"{main}, and {rest:,} more within tolerance" if rest else main
+
+    def __bool__(self) -> bool:
+        """Whether it passed, so that `assert compare(…)` can fail."""
+        return self.passed
+
+    def marked(self) -> Mask:
+        """The pixels of all the regions, over the expected picture."""
+        width, height = self.expected_size
+        if not self._marks:
+            return np.zeros((height, width), bool)
+        bits = np.unpackbits(np.frombuffer(self._marks, np.uint8), count=width * height)
+        return bits.view(bool).reshape(height, width)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "passed": self.passed,
+            "identical": self.identical,
+            "summary": self.summary,
+            "reasons": list(self.reasons),
+            "expected_size": list(self.expected_size),
+            "actual_size": list(self.actual_size),
+            "changed_pixels": self.changed_pixels,
+            "region_count": self.region_count,
+            "regions": [region.as_json() for region in self.regions],
+        }
+
+
+def compare(
+    expected: object,
+    actual: object,
+    tolerance: Tolerance = _DEFAULT,
+    region: Box | None = None,
+) -> Comparison:
+    """Compare two pictures: numpy arrays, Pillow images or paths.
+
+    `region` is the x, y, width and height, from the top left, of the only part to look at.
+    """
+    before, after = as_pixels(expected), as_pixels(actual)
+    size = _size(before)
+    if size != _size(after):
+        return _resized(before, after)
+    left, top, width, height = _checked(region, size) if region is not None else (0, 0, *size)
+    before, after = (pixels[top : top + height, left : left + width] for pixels in (before, after))
+    changed = changed_mask(before, after)
+    if not changed.any():
+        return Comparison(size, size, within=region)
+
+    rows, columns = bounds(changed, REACH)
+    change = Change(before, after, rows, columns)
+    reasons, faulty = judge(change, tolerance)
+    weight = _weight_to_report(change.distance, faulty)
+    x, y = left + columns.start, top + rows.start
+    regions, count = find_regions(weight, change.before, change.after, (x, y))
+    marks = np.zeros(size[::-1], bool)
+    marks[y : y + weight.shape[0], x : x + weight.shape[1]] = weight > 0
+    return Comparison(
+        size,
+        size,
+        changed_pixels=int(np.count_nonzero(changed)),
+        reasons=tuple(reasons),
+        regions=regions,
+        region_count=count,
+        region_pixels=int(np.count_nonzero(weight)),
+        within=region,
+        _marks=np.packbits(marks).tobytes(),
+    )
+
+
+def changed_mask(expected: Pixels, actual: Pixels) -> Mask:
+    """Which pixels differ at all, of two pictures of one size."""
+    changed: Mask = expected.view(np.uint32)[..., 0] != actual.view(np.uint32)[..., 0]
+    return changed
+
+
+def _weight_to_report(distance: NDArray[np.uint8], faulty: Mask) -> NDArray[np.uint8]:
+    """The distances of the pixels to list: all, unless that would bury the faults in drift."""
+    if not faulty.any():
+        return distance
+    near_a_fault = spread(cell_sums(faulty, 8) > 0, 8, faulty.shape)
+    far = np.count_nonzero(distance * ~near_a_fault)
+    return distance * faulty if far > np.count_nonzero(distance) / 10 else distance
+
+
+def _resized(expected: Pixels, actual: Pixels) -> Comparison:
+    """Every pixel counts as changed: no pixel of one stands for a pixel of the other."""
+    old, new = _size(expected), _size(actual)
+    shared = min(old[0], new[0]) * min(old[1], new[1])
+    return Comparison(
+        old,
+        new,
+        changed_pixels=old[0] * old[1] + new[0] * new[1] - shared,
+        reasons=(f"the size changed from {_sides(old)} to {_sides(new)}",),
+    )
+
+
+def _checked(region: Box, size: tuple[int, int]) -> Box:
+    x, y, width, height = region
+    if min(x, y) < 0 or min(width, height) < 1 or x + width > size[0] or y + height > size[1]:
+        raise GoldpaneError(
+            f"the region {list(region)} is empty or reaches outside the {_sides(size)} picture",
+            "Give x, y, width and height in pixels, from the top left.",
+        )
+    return region
+
+
+def _size(pixels: Pixels) -> tuple[int, int]:
+    return pixels.shape[1], pixels.shape[0]
+
+
+def _sides(size: tuple[int, int]) -> str:
+    return f"{size[0]}×{size[1]}"

@@ -1,0 +1,91 @@
+"""A picture of a comparison.
+
+The expected picture lies faded underneath. The pixels of the regions are red, or amber if the
+comparison passed; other changed pixels are pale yellow. Each listed region has a blue outline, so
+that three pixels can be found in a large frame. What only one picture covers is striped.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from goldpane.image.codec import Pixels, encode_indexed_png
+from goldpane.image.compare import Comparison, changed_mask
+from goldpane.image.regions import Region
+
+_GREYS = 16
+_FAULT, _TOLERATED, _DRIFT, _OUTLINE, _BLANK = range(_GREYS, _GREYS + 5)
+_PALETTE = np.array(
+    [
+        *((grey, grey, grey, 255) for grey in range(150, 150 + 7 * _GREYS, 7)),
+        (225, 0, 30, 255),
+        (240, 150, 0, 255),
+        (250, 232, 160, 255),
+        (0, 90, 255, 255),
+        (255, 255, 255, 255),
+    ],
+    np.uint8,
+)
+
+
+def difference_picture(expected: Pixels, actual: Pixels, comparison: Comparison) -> Pixels:
+    return _PALETTE.take(_indices(expected, actual, comparison), axis=0)
+
+
+def difference_png(expected: Pixels, actual: Pixels, comparison: Comparison) -> bytes:
+    """`difference_picture` as a file's bytes, made much faster than through `encode_png`."""
+    return encode_indexed_png(_indices(expected, actual, comparison), _PALETTE)
+
+
+def _indices(expected: Pixels, actual: Pixels, comparison: Comparison) -> NDArray[np.uint8]:
+    expected, actual = np.ascontiguousarray(expected), np.ascontiguousarray(actual)
+    if expected.shape != actual.shape:
+        return _resized(expected, actual)
+    canvas = _faded(expected)
+    x, y, width, height = comparison.within or (0, 0, *comparison.expected_size)
+    compared = np.s_[y : y + height, x : x + width]
+    _paint(canvas[compared], changed_mask(expected[compared], actual[compared]), _DRIFT)
+    for region in comparison.regions:
+        _outline(canvas, region)
+    _paint(canvas, comparison.marked(), _TOLERATED if comparison.passed else _FAULT)
+    return canvas
+
+
+def _resized(expected: Pixels, actual: Pixels) -> NDArray[np.uint8]:
+    height, width = np.maximum(expected.shape[:2], actual.shape[:2])
+    canvas = np.full((height, width), _BLANK, np.uint8)
+    stripes = (np.arange(height, dtype=np.uint16)[:, None] + np.arange(width, dtype=np.uint16)) & 4
+    for pixels in (actual, expected):
+        own = np.s_[: pixels.shape[0], : pixels.shape[1]]
+        canvas[own] = np.where(stripes[own], _faded(pixels), _FAULT)
+    height, width = np.minimum(expected.shape[:2], actual.shape[:2])
+    shared = np.s_[:height, :width]
+    changed = changed_mask(expected[shared], actual[shared])
+    canvas[shared] = np.where(changed, _DRIFT, _faded(expected[shared]))
+    return canvas
+
+
+def _faded(pixels: Pixels) -> NDArray[np.uint8]:
+    """Rough brightness, (red + 2 green + blue) / 4, in `_GREYS` steps."""
+    red, green, blue = (np.ascontiguousarray(pixels[..., channel]) for channel in range(3))
+    grey: NDArray[np.uint8] = (red // 4 + green // 2 + blue // 4) // (256 // _GREYS)
+    return grey
+
+
+def _paint(canvas: NDArray[np.uint8], mask: NDArray[np.bool_], index: int) -> None:
+    # Arithmetic, because assigning through a speckled mask is ten times slower.
+    canvas += mask.view(np.uint8) * (np.uint8(index) - canvas)
+
+
+def _outline(canvas: NDArray[np.uint8], region: Region) -> None:
+    """A frame that stands off from the region, and stays visible when the picture is shrunk."""
+    thickness = 1 + max(canvas.shape) // 700
+
+    def around(margin: int) -> tuple[slice, slice]:
+        return (
+            slice(max(region.y - margin, 0), region.y + region.height + margin),
+            slice(max(region.x - margin, 0), region.x + region.width + margin),
+        )
+
+    inner = canvas[around(4 * thickness)].copy()
+    canvas[around(5 * thickness)] = _OUTLINE
+    canvas[around(4 * thickness)] = inner
