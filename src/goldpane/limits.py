@@ -22,6 +22,7 @@ class Limit:
 FRAME_SIDE = Limit(8192, "pixels on a side")
 PICTURE_SIDE = Limit(16384, "pixels on a side")
 TRIANGLES = Limit(20_000_000, "triangles")
+ACCESSOR_VALUES = Limit(250_000_000, "numbers of vertex data")
 INSTANCES = Limit(1_000_000, "instances")
 NODE_DEPTH = Limit(1000, "levels of nodes")
 SWEEP_FRAMES = Limit(1024, "sweep frames")

@@ -4,6 +4,7 @@ Everything here is read-only and compared by identity, so it can key caches. Ind
 the glTF document, for code that patches it.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -64,6 +65,7 @@ class Primitive:
     colors: Floats | None = None
     """Always (n, 4), as stored: linear for glTF."""
     material: Material = NO_MATERIAL
+    index: int = 0
 
     @property
     def triangles(self) -> Ints:
@@ -120,3 +122,17 @@ class Model:
     nodes: tuple[Node, ...]
     cameras: tuple[ModelCamera, ...] = ()
     warnings: tuple[str, ...] = ()
+
+
+def unique_labels(names: dict[int, str]) -> dict[int, str]:
+    """Per node index, its name, or ``name#index`` where that is empty or shared."""
+    uses = Counter(names.values())
+    labels = {}
+    for index, name in names.items():
+        label = name
+        if not name or uses[name] > 1:
+            label = f"{name or 'node'}#{index}"
+            while label in uses:
+                label += f"#{index}"
+        labels[index] = label
+    return labels

@@ -1,0 +1,270 @@
+"""A glTF file as it is stored, to read from and to patch.
+
+Patching changes `json` and the buffers and nothing else, so what goldpane does not understand
+(animations, extras, extensions) is saved as it was read.
+"""
+
+import json
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from goldpane import limits
+from goldpane.errors import GoldpaneError, counted
+from goldpane.files import read_bytes, shown, write_atomic
+from goldpane.geometry.arrays import Floats
+from goldpane.gltf import container, spec
+from goldpane.gltf.container import EXPORT_AGAIN, Chunks
+
+T = TypeVar("T")
+
+SUFFIXES = (".glb", ".gltf")
+VERTICES, INDICES = 34962, 34963
+"""What a buffer view may say that it is for."""
+
+
+class Document:
+    def __init__(self, data: bytes, path: Path) -> None:
+        """`data` is the content of a `.glb` or `.gltf`. Its URIs are relative to `path`."""
+        self.path = path
+        self.name = shown(path)
+        self._chunks = container.unpack(data, self.name)
+        self.json: dict[str, Any] = self._parse_json()
+        self._buffers: dict[int, bytes | bytearray] = {}
+        self._changed: set[int] = set()
+        asset = self.json.get("asset")
+        if isinstance(asset, dict) and not str(asset.get("version", 2)).startswith("2"):
+            raise GoldpaneError(
+                f"{self.name} is glTF {asset['version']}", "Export the model as glTF 2.0."
+            )
+        self.typed(self.json, spec.Root, "its JSON")
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls(read_bytes(path), path)
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(b'{"asset": {"version": "2.0", "generator": "goldpane"}}', Path("new.glb"))
+
+    def damaged(self, problem: str) -> GoldpaneError:
+        return GoldpaneError(f"{self.name} is damaged: {problem}", EXPORT_AGAIN)
+
+    def typed(self, data: object, shape: type[T], where: str) -> T:
+        try:
+            # Not strict, since some exporters write 1.0 for 1.
+            return msgspec.convert(data, shape, strict=False)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            raise self.damaged(f"{where}: {error}") from None
+
+    def entry(self, array: str, index: int, shape: type[T]) -> T:
+        """``json[array][index]`` as a `shape`."""
+        entries = self.json.get(array, ())
+        if index >= len(entries):
+            raise self.damaged(f"it refers to {array}[{index}], but has {len(entries)} of them")
+        return self.typed(entries[index], shape, f"{array}[{index}]")
+
+    def extension(self, owner: spec.Object, name: str, shape: type[T]) -> T | None:
+        return self.typed(owner.extensions[name], shape, name) if name in owner.extensions else None
+
+    def view(self, index: int) -> memoryview:
+        view = self.entry("bufferViews", index, spec.BufferView)
+        buffer, end = self._buffer(view.buffer), view.byte_offset + view.byte_length
+        if end > len(buffer):
+            raise self.damaged(f"bufferViews[{index}] runs past the end of its buffer")
+        return memoryview(buffer)[view.byte_offset : end]
+
+    def stored(self, index: int) -> NDArray[Any]:
+        """A copy of an accessor's values, shaped (count, components), in their stored type."""
+        accessor = self.entry("accessors", index, spec.Accessor)
+        limits.ACCESSOR_VALUES.check(
+            accessor.count * spec.WIDTHS[accessor.type], f"{self.name}: accessors[{index}]"
+        )
+        kind, width = spec.COMPONENT_TYPES[accessor.component_type], spec.WIDTHS[accessor.type]
+        if accessor.buffer_view is None:
+            values = np.zeros((accessor.count, width), kind)
+        else:
+            values = self._rows(accessor, accessor.count, width, kind).copy()
+        if sparse := accessor.sparse:
+            index_kind = spec.COMPONENT_TYPES[sparse.indices.component_type]
+            rows = self._rows(sparse.indices, sparse.count, 1, index_kind)[:, 0]
+            if (rows >= accessor.count).any():
+                raise self.damaged(f"accessors[{index}] has a sparse index past its end")
+            values[rows] = self._rows(sparse.values, sparse.count, width, kind)
+        return values
+
+    def floats(self, index: int) -> Floats:
+        """An accessor's values as a shader gets them."""
+        normalized = self.entry("accessors", index, spec.Accessor).normalized
+        return as_floats(self.stored(index), normalized)
+
+    def append(self, array: str, entry: dict[str, Any]) -> int:
+        """Add `entry` to ``json[array]``, and return its index."""
+        self.json.setdefault(array, []).append(entry)
+        return len(self.json[array]) - 1
+
+    def add_view(self, data: bytes, **keys: int) -> int:
+        if not self.json.get("buffers") or "uri" in self.json["buffers"][0]:
+            # Files beside the model stay as they are, so new data needs a buffer of its own.
+            own = max(self._changed) if self._changed else self._add_buffer()
+        else:
+            own = 0
+        buffer = self._editable(own)
+        buffer.extend(bytes(-len(buffer) % 4))
+        view = {"buffer": own, "byteOffset": len(buffer), "byteLength": len(data), **keys}
+        buffer.extend(data)
+        self.json["buffers"][own]["byteLength"] = len(buffer)
+        return self.append("bufferViews", view)
+
+    def add_accessor(
+        self,
+        values: NDArray[Any],
+        *,
+        target: int | None = None,
+        normalized: bool = False,
+        bounds: bool = False,
+    ) -> int:
+        """Store `values`, shaped (count,) or (count, components), in their own type.
+
+        `target` is VERTICES or INDICES for a primitive's data. Positions need `bounds`.
+        """
+        rows = np.ascontiguousarray(values[:, None] if values.ndim == 1 else values)
+        data = rows.view(np.uint8)
+        keys = {"target": target} if target else {}
+        if target == VERTICES and data.shape[1] % 4:  # Each vertex must start on a multiple of 4.
+            data = np.pad(data, ((0, 0), (0, -data.shape[1] % 4)))
+            keys["byteStride"] = data.shape[1]
+        accessor: dict[str, Any] = {
+            "bufferView": self.add_view(data.tobytes(), **keys),
+            "componentType": _COMPONENT_CODES[rows.dtype],
+            "count": len(rows),
+            "type": _TYPE_NAMES[rows.shape[1]],
+        }
+        if normalized:
+            accessor["normalized"] = True
+        if bounds:
+            accessor |= _bounds(rows)
+        return self.append("accessors", accessor)
+
+    def overwrite(self, index: int, values: NDArray[Any]) -> None:
+        """Put `values` where an accessor's lie. It must have a buffer view, and not be sparse."""
+        accessor = self.entry("accessors", index, spec.Accessor)
+        assert accessor.buffer_view is not None and accessor.sparse is None
+        self._editable(self.entry("bufferViews", accessor.buffer_view, spec.BufferView).buffer)
+        self._rows(accessor, accessor.count, values.shape[1], values.dtype.str)[:] = values
+        entry = self.json["accessors"][index]
+        entry.update({key: value for key, value in _bounds(values).items() if key in entry})
+
+    def encode(self, path: Path) -> bytes:
+        """The bytes of a `.glb` or `.gltf` that is to lie at `path`.
+
+        A changed buffer goes inside the file, so one write saves everything, and no file that
+        another model may share is touched.
+        """
+        if path.suffix.lower() not in SUFFIXES:
+            raise GoldpaneError(
+                f"{shown(path)} is no name for a glTF file", "End it with .glb or .gltf."
+            )
+        as_glb = path.suffix.lower() == ".glb"
+        tree = dict(self.json)
+        for array in {"buffers", "images"} & tree.keys():
+            tree[array] = [self._rebased(entry, path.parent) for entry in tree[array]]
+        binary = None
+        for index, buffer in enumerate(tree.get("buffers", ())):
+            if index == 0 and as_glb:
+                binary = bytes(self._buffer(0))
+                buffer.pop("uri", None)
+            elif index in self._changed or (index == 0 and "uri" not in buffer):
+                buffer["uri"] = container.encode_data_uri(bytes(self._buffer(index)))
+        if not as_glb:
+            return (json.dumps(tree, indent=2) + "\n").encode()
+        same_text = self._chunks.binary is not None and tree == self._parse_json()
+        text = self._chunks.text if same_text else json.dumps(tree, separators=(",", ":")).encode()
+        return container.pack(Chunks(text, binary, self._chunks.others))
+
+    def save(self, path: Path) -> None:
+        write_atomic(path, self.encode(path))
+
+    def _parse_json(self) -> dict[str, Any]:
+        try:
+            tree = json.loads(self._chunks.text.rstrip(b"\0").decode("utf-8-sig"))
+        except (ValueError, RecursionError) as error:
+            raise GoldpaneError(
+                f"{self.name} is not glTF, or is cut short or damaged: {error}", EXPORT_AGAIN
+            ) from error
+        if not isinstance(tree, dict):
+            raise self.damaged("its JSON is not an object")
+        return tree
+
+    def _buffer(self, index: int) -> bytes | bytearray:
+        if index not in self._buffers:
+            self._buffers[index] = self._load_buffer(index)
+        return self._buffers[index]
+
+    def _load_buffer(self, index: int) -> bytes:
+        buffer = self.entry("buffers", index, spec.Buffer)
+        where = f"{self.name}: buffers[{index}]"
+        if buffer.uri is None:
+            data = (self._chunks.binary or b"") if index == 0 else b""
+        elif container.is_data_uri(buffer.uri):
+            data = container.decode_data_uri(buffer.uri, where)
+        else:
+            file = container.file_of(buffer.uri, self.path.parent, where)
+            data, where = read_bytes(file), f"{shown(file)}, which {self.name} needs,"
+        if len(data) < buffer.byte_length:
+            raise GoldpaneError(
+                f"{where} is cut short: it has {counted(len(data), 'byte')}"
+                f" of {buffer.byte_length:,}",
+                EXPORT_AGAIN,
+            )
+        return data[: buffer.byte_length]
+
+    def _add_buffer(self) -> int:
+        index = self.append("buffers", {"byteLength": 0})
+        self._buffers[index] = b""
+        return index
+
+    def _editable(self, index: int) -> bytearray:
+        buffer = self._buffer(index)
+        if not isinstance(buffer, bytearray):
+            buffer = self._buffers[index] = bytearray(buffer)
+        self._changed.add(index)
+        return buffer
+
+    def _rows(
+        self, place: spec.Accessor | spec.SparseValues, count: int, width: int, kind: str
+    ) -> NDArray[Any]:
+        """A window on a buffer, not a copy."""
+        assert place.buffer_view is not None
+        if count == 0:
+            return np.empty((0, width), kind)
+        size = np.dtype(kind).itemsize
+        view = self.view(place.buffer_view)
+        stride = self.entry("bufferViews", place.buffer_view, spec.BufferView).byte_stride
+        stride = stride or size * width
+        if place.byte_offset + stride * (count - 1) + size * width > len(view):
+            raise self.damaged(f"an accessor runs past the end of bufferViews[{place.buffer_view}]")
+        return np.ndarray((count, width), kind, view, place.byte_offset, (stride, size))
+
+    def _rebased(self, entry: dict[str, Any], folder: Path) -> dict[str, Any]:
+        if not isinstance(entry.get("uri"), str):
+            return dict(entry)
+        return {**entry, "uri": container.rebased(entry["uri"], self.path.parent, folder)}
+
+
+_COMPONENT_CODES = {np.dtype(kind): code for code, kind in spec.COMPONENT_TYPES.items()}
+_TYPE_NAMES = {width: name for name, width in spec.WIDTHS.items()}
+
+
+def as_floats(stored: NDArray[Any], normalized: bool) -> Floats:
+    values: Floats = stored.astype(np.float32, copy=False)
+    if normalized and stored.dtype.kind != "f":
+        values = np.maximum(values / np.float32(np.iinfo(stored.dtype).max), np.float32(-1))
+    return values
+
+
+def _bounds(rows: NDArray[Any]) -> dict[str, Any]:
+    return {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()}
