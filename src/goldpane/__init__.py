@@ -9,15 +9,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from goldpane.errors import GoldpaneError
+    from goldpane.image.compare import compare
 
 __version__ = "0.1.0"
 
 __all__ = [
     "GoldpaneError",
+    "compare",
 ]
 
 _HOMES = {
     "GoldpaneError": "errors",
+    "compare": "image.compare",
 }
 
 
