@@ -173,7 +173,7 @@ def _as_levels(array: NDArray[Any], name: str) -> NDArray[np.uint8]:
         case "u", 1:
             return array
         case "u", 2:
-            return (array >> 8).astype(np.uint8)
+            return np.asarray(array >> 8, np.uint8)
         case "b", _:
             return array.astype(bool).astype(np.uint8) * np.uint8(255)
         case "u" | "i", _:
@@ -187,7 +187,7 @@ def _as_levels(array: NDArray[Any], name: str) -> NDArray[np.uint8]:
             levels = np.rint(array.astype(np.float32).clip(-1, 2) * 255)
             outside = (levels < 0) | (levels > 255)
             _refuse(outside, name, "a value outside 0 to 1", "Scale or clip floats to that range.")
-            return levels.astype(np.uint8)
+            return np.asarray(levels, np.uint8)
     raise GoldpaneError(
         f"{name} holds values of type {array.dtype}", "Give uint8, uint16, bool or floats."
     )

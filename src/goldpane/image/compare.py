@@ -1,22 +1,22 @@
 """Whether two pictures are the same within a tolerance and, if not, where they differ."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from goldpane.errors import GoldpaneError, counted
+from goldpane.image.change import REACH, Change, measure
 from goldpane.image.codec import Pixels, as_pixels
-from goldpane.image.regions import Mask, Region, bounds, cell_sums, find_regions, spread
-from goldpane.image.rule import REACH, Change, judge
-from goldpane.image.tolerance import EXACT, Tolerance
+from goldpane.image.grid import Mask, Plane, Window, around, bounds, cell_sums, spread
+from goldpane.image.regions import Region, find_regions
+from goldpane.image.rule import find_faults
+from goldpane.image.tolerance import EXACT, Tolerance, as_tolerance
 
 __all__ = ["EXACT", "Box", "Comparison", "Region", "Tolerance", "changed_mask", "compare"]
 
 Box: TypeAlias = tuple[int, int, int, int]
-
-_DEFAULT = Tolerance()
 
 
 @dataclass(frozen=True)
@@ -86,38 +86,38 @@ class Comparison:
 def compare(
     expected: object,
     actual: object,
-    tolerance: Tolerance = _DEFAULT,
+    tolerance: Tolerance | str | Mapping[str, object] | None = None,
     region: Box | None = None,
 ) -> Comparison:
     """Compare two pictures: numpy arrays, Pillow images or paths.
 
+    `tolerance` is ``"exact"`` or limits by name, such as ``{"levels": 4}``.
     `region` is the x, y, width and height, from the top left, of the only part to look at.
     """
+    limits = as_tolerance(tolerance)
     before, after = as_pixels(expected), as_pixels(actual)
     size = _size(before)
     if size != _size(after):
         return _resized(before, after)
-    left, top, width, height = _checked(region, size) if region is not None else (0, 0, *size)
-    before, after = (pixels[top : top + height, left : left + width] for pixels in (before, after))
+    left, top, width, height = (0, 0, *size) if region is None else _checked(region, size)
+    before, after = (side[top : top + height, left : left + width] for side in (before, after))
     changed = changed_mask(before, after)
     if not changed.any():
         return Comparison(size, size, within=region)
 
-    rows, columns = bounds(changed, REACH)
-    change = Change(before, after, rows, columns)
-    reasons, faulty = judge(change, tolerance)
-    weight = _weight_to_report(change.distance, faulty)
-    x, y = left + columns.start, top + rows.start
-    regions, count = find_regions(weight, change.before, change.after, (x, y))
-    marks = np.zeros(size[::-1], bool)
+    window = bounds(changed, REACH)
+    reasons, weight = _judge(before, after, window, limits)
+    x, y = left + window[1].start, top + window[0].start
+    regions, region_count = find_regions(weight, before[window], after[window], (x, y))
+    marks = np.zeros((size[1], size[0]), bool)
     marks[y : y + weight.shape[0], x : x + weight.shape[1]] = weight > 0
     return Comparison(
         size,
         size,
         changed_pixels=int(np.count_nonzero(changed)),
-        reasons=tuple(reasons),
+        reasons=reasons,
         regions=regions,
-        region_count=count,
+        region_count=region_count,
         region_pixels=int(np.count_nonzero(weight)),
         within=region,
         _marks=np.packbits(marks).tobytes(),
@@ -130,13 +130,31 @@ def changed_mask(expected: Pixels, actual: Pixels) -> Mask:
     return changed
 
 
-def _weight_to_report(distance: NDArray[np.uint8], faulty: Mask) -> NDArray[np.uint8]:
-    """The distances of the pixels to list: all, unless that would bury the faults in drift."""
-    if not faulty.any():
-        return distance
-    near_a_fault = spread(cell_sums(faulty, 8) > 0, 8, faulty.shape)
-    far = np.count_nonzero(distance * ~near_a_fault)
-    return distance * faulty if far > np.count_nonzero(distance) / 10 else distance
+def _judge(
+    expected: Pixels, actual: Pixels, window: Window, tolerance: Tolerance
+) -> tuple[tuple[str, ...], Plane]:
+    """Why the pictures fail, and by how much each pixel to list, in the window, has changed."""
+    change = measure(expected[window], actual[window], tolerance.levels)
+    faults = find_faults(change, expected, actual, tolerance)
+    faulty = np.zeros(change.distance.shape, bool)
+    reasons = []
+    for fault in faults:
+        # One change trips several checks. Name those that find mostly other pixels.
+        if 2 * np.count_nonzero(fault.pixels & faulty) < np.count_nonzero(fault.pixels):
+            reasons.append(fault.reason)
+        faulty |= fault.pixels
+    if np.count_nonzero(faulty) <= tolerance.pixels:
+        return (), change.distance
+    if in_alpha := np.count_nonzero(faulty & (change.alpha_distance > tolerance.levels)):
+        reasons.insert(0, f"alpha changed in {counted(int(in_alpha), 'pixel')}")
+    return tuple(reasons), change.distance * faulty if _drifts(change, faulty) else change.distance
+
+
+def _drifts(change: Change, faulty: Mask) -> bool:
+    """Whether there are slight changes away from the faults, which would bury them if listed."""
+    near = spread(around(cell_sums(faulty) > 0, np.logical_or), faulty.shape)
+    slight = (change.distance > 0) & ~(near | change.outright)
+    return bool(np.count_nonzero(slight) > np.count_nonzero(change.distance) / 10)
 
 
 def _resized(expected: Pixels, actual: Pixels) -> Comparison:

@@ -1,30 +1,127 @@
-"""Telling a real change from the drift between drivers."""
+"""The verdict: the patterns of change that a change of driver does not make.
+
+Each check looks for one pattern. None takes a mean over the picture to judge a part of it, so a
+small fault is found as surely in a large frame as in a small one.
+"""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
+from goldpane.errors import counted
+from goldpane.image.change import Change
 from goldpane.image.codec import Pixels
-from goldpane.image.regions import Mask, cell_sums, spread
+from goldpane.image.grid import Mask, large_clusters
 from goldpane.image.tolerance import Tolerance
 
-REACH = 8
+# Visible steps come in larger clusters than outright ones do, where mipmap levels meet.
+_PATCH_CLUSTERS = 4
+_BRIGHTNESS_SAMPLES = 2**16
+_FEWEST_SHADES = 24
 
 
-class Change:
-    def __init__(self, before: Pixels, after: Pixels, rows: slice, columns: slice) -> None:
-        self.before, self.after = before[rows, columns], after[rows, columns]
-        self.signed = self.after.astype(np.int16) - self.before
-        self.distance = np.abs(self.signed).max(axis=2).astype(np.uint8)
+class Fault(NamedTuple):
+    reason: str
+    pixels: Mask
 
 
-def judge(change: Change, tolerance: Tolerance) -> tuple[list[str], Mask]:
-    from scipy import ndimage
+def find_faults(
+    change: Change, expected: Pixels, actual: Pixels, tolerance: Tolerance
+) -> list[Fault]:
+    """`change` may cover only the part of the two pictures that holds all their differences."""
+    if tolerance.levels == 0:
+        return [Fault("the comparison is exact", change.distance > 0)]
+    faults = (
+        _brightness(change, expected, actual, tolerance),
+        *(check(change, tolerance) for check in (_tint, _clusters, _patches, _specks, _scatter)),
+    )
+    return [fault for fault in faults if fault]
 
-    labels, _ = ndimage.label(change.distance > tolerance.levels, np.ones((3, 3)))
-    large = np.bincount(labels.ravel()) > tolerance.cluster
-    large[0] = False
-    biased = np.abs(cell_sums(change.signed.clip(-8, 8), 8)).max(axis=2) > 3 * 64
-    faulty = large[labels] | spread(biased, 8, labels.shape) & (change.distance > 0)
-    reasons = ["pixels changed past the tolerance"] if faulty.any() else []
-    if change.signed[faulty][:, 3].any():
-        reasons.append("alpha changed")
-    return reasons, faulty
+
+def _clusters(change: Change, tolerance: Tolerance) -> Fault | None:
+    """A part came, went or moved: ties fall on single pixels, not on neighbours."""
+    new = (change.appeared | change.vanished) & change.visible
+    pixels, largest = large_clusters(change.outright, tolerance.cluster, twice=new)
+    if not largest:
+        return None
+    how = "changed" if largest > tolerance.cluster else "came or went, which counts double"
+    return Fault(_past(f"{counted(largest, 'touching pixel')} {how}", "cluster", tolerance), pixels)
+
+
+def _specks(change: Change, tolerance: Tolerance) -> Fault | None:
+    """Something thinner than a pixel came or went: ties add specks as often as they remove them."""
+    appeared, vanished = change.appeared & change.visible, change.vanished & change.visible
+    net = _count(appeared) - _count(vanished)
+    by_chance = (
+        math.sqrt(_count(change.outright)) + _count(change.on_edge) * tolerance.scatter / 1e4
+    )
+    if abs(net) <= tolerance.cluster / 2 + by_chance:
+        return None
+    specks, verb = (appeared, "appeared") if net > 0 else (vanished, "vanished")
+    reason = f"{counted(_count(specks), 'scattered pixel')} {verb}"
+    return Fault(_past(reason, "cluster", tolerance), specks)
+
+
+def _patches(change: Change, tolerance: Tolerance) -> Fault | None:
+    """Detail blurred or slid by under a pixel: each step could be filtering, but not so many."""
+    pixels, largest = large_clusters(change.visible, _PATCH_CLUSTERS * tolerance.cluster)
+    if not largest:
+        return None
+    reason = f"fine detail changed in {counted(largest, 'touching pixel')}"
+    return Fault(_past(reason, "cluster", tolerance), pixels)
+
+
+def _scatter(change: Change, tolerance: Tolerance) -> Fault | None:
+    """A pattern changed: ties are rare even among the pixels on edges."""
+    flipped = change.outright & change.visible
+    count, edges = _count(flipped), _count(change.on_edge | flipped)
+    if count <= 2 * tolerance.cluster + edges * tolerance.scatter / 100:
+        return None
+    reason = f"{count / edges:.1%} of the pixels on edges changed"
+    return Fault(_past(reason, "scatter", tolerance), flipped)
+
+
+def _tint(change: Change, tolerance: Tolerance) -> Fault | None:
+    """A surface changed colour: drift that is larger than rounding cancels out over an area."""
+    if not change.tinted.any():
+        return None
+    reason = f"the colour shifted over {counted(_count(change.tinted), 'pixel')}"
+    return Fault(_past(reason, "levels", tolerance), change.tinted)
+
+
+def _brightness(
+    change: Change, expected: Pixels, actual: Pixels, tolerance: Tolerance
+) -> Fault | None:
+    """The exposure changed, which in a dark picture may move no pixel by more than a level.
+
+    Rounding the other way moves all shades alike, and exposure moves the brighter ones further.
+    """
+    # An odd stride, so as not to fall in step with a dither.
+    stride = math.isqrt(expected.size // 4 // _BRIGHTNESS_SAMPLES) | 1
+    before, after = (side[::stride, ::stride, :3].ravel() for side in (expected, actual))
+    steps = after.astype(np.int16) - before
+    gain = steps.sum() / max(before.sum(), 1)
+    limit = tolerance.brightness / 100
+    if abs(gain) <= limit or abs(steps.mean()) <= tolerance.levels - 1:
+        return None
+    counts = np.bincount(before, minlength=256)
+    shades = np.flatnonzero(counts[1:255]) + 1  # Black and white may have been clipped.
+    if len(shades) < _FEWEST_SHADES:
+        return None
+    # Capped weights, so that neither the background nor a rare shade decides the line.
+    weights = np.sqrt(np.minimum(counts[shades], len(before) / 256))
+    mean_steps = np.bincount(before, steps)[shades] / counts[shades]
+    slope = np.polyfit(shades, mean_steps, 1, w=weights)[0]
+    if slope / gain < 0.5 or _count(steps) < _count(before) / 4:
+        return None
+    reason = f"the picture is {abs(gain):.1%} {'brighter' if gain > 0 else 'darker'}"
+    return Fault(_past(reason, "brightness", tolerance), change.distance > 0)
+
+
+def _past(reason: str, limit: str, tolerance: Tolerance) -> str:
+    return f"{reason} (past {limit} = {getattr(tolerance, limit):g})"
+
+
+def _count(values: np.ndarray) -> int:
+    return int(np.count_nonzero(values))

@@ -1,18 +1,50 @@
 """The limits within which two pictures count as the same."""
 
+from collections.abc import Mapping
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
 from goldpane.errors import GoldpaneError
-from goldpane.schema import Table
+from goldpane.schema import Table, convert
 
 
 class Tolerance(Table, frozen=True, kw_only=True):
     """The defaults pass what drivers disagree on, and fail small real changes."""
 
-    levels: int = 8
-    cluster: int = 4
+    levels: Annotated[int, Meta(ge=0, le=255)] = 1
+    """How far rounding may move a channel, of 255. At 0, every changed pixel is at fault."""
+    cluster: Annotated[int, Meta(ge=0)] = 7
+    """How many touching pixels may change outright. One that appears or vanishes counts twice."""
+    scatter: Annotated[float, Meta(ge=0, le=100)] = 1.0
+    """What percentage of the pixels on edges may change outright, each by itself."""
+    brightness: Annotated[float, Meta(ge=0, le=100)] = 1.25
+    """By what percentage the whole picture may get brighter or darker."""
+    pixels: Annotated[int, Meta(ge=0)] = 0
+    """How many pixels may be at fault under the limits above."""
 
     def __post_init__(self) -> None:
-        if not 0 <= self.levels <= 255:
-            raise GoldpaneError("levels must be from 0 to 255")
+        # msgspec checks the ranges of what it reads, but not of what Python code constructs.
+        for field in msgspec.structs.fields(self):
+            convert(getattr(self, field.name), field.type, f"tolerance: {field.name}")
 
 
-EXACT = Tolerance(levels=0, cluster=0)
+DEFAULT = Tolerance()
+EXACT = Tolerance(levels=0)
+
+
+def as_tolerance(value: Tolerance | str | Mapping[str, object] | None) -> Tolerance:
+    """A tolerance as users write it: nothing, ``"exact"``, or limits by name."""
+    if value is None:
+        return DEFAULT
+    if isinstance(value, Tolerance):
+        return value
+    if isinstance(value, Mapping):
+        return convert(dict(value), Tolerance, "tolerance")
+    if value == "exact":
+        return EXACT
+    raise GoldpaneError(
+        f"{value!r} is not a tolerance",
+        f"Give 'exact', or limits by name: {', '.join(Tolerance.__struct_fields__)}.",
+    )
