@@ -1,0 +1,146 @@
+"""The kit's measures, and its data: the fittings, looks, kinds and props in ``data/``."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from goldpane.geometry.arrays import Floats
+from goldpane.schema import Table, convert, read_table
+from goldpane.town import solids
+from goldpane.town.parts import CORE, Part
+
+Point: TypeAlias = tuple[float, float, float]
+Span: TypeAlias = tuple[float, float]
+
+BAY = 2.2
+STOREY = 2.8
+PLINTH = 0.5
+WALL = 0.25
+SINK = 0.01
+"""How far a fixing goes into its host, so that the two are sure to touch."""
+WINDOW = (-0.45, 0.9, 0.45, 2.1)
+DOOR = (-0.5, 0.0, 0.5, 2.1)
+"""An opening's left, bottom, right and top, from the middle of its bay's floor."""
+
+
+class Solid(Table, frozen=True, kw_only=True):
+    """A `box` between two corners, a `rod` between two points, or a `lathe` profile `at` one."""
+
+    color: str
+    box: tuple[Point, Point] | None = None
+    rod: tuple[Point, Point] | None = None
+    lathe: tuple[Span, ...] = ()
+    at: Point = (0, 0, 0)
+    axis: Point = (0, 1, 0)
+    radius: float = 0.05
+    sides: int = 4
+    stretch: Point = (1, 1, 1)
+    mirror: bool = False
+    """Whether it has a twin on the other side of x = 0."""
+
+    def triangles(self) -> Floats:
+        if self.box:
+            shape = solids.box(*self.box)
+        elif self.rod:
+            shape = solids.rod(*self.rod, self.radius, self.sides)
+        else:
+            shape = solids.lathe(self.at, self.axis, self.lathe, self.sides)
+        shape = shape * np.array(self.stretch)
+        return np.concatenate([shape, solids.mirrored(shape)]) if self.mirror else shape
+
+
+class PartDesign(Table, frozen=True, kw_only=True):
+    solids: tuple[Solid, ...]
+    rank: Span = (CORE, CORE)
+    """Each copy draws its own rank from this span."""
+    pair: bool = False
+    """Whether it has a mirrored twin that breaks off by itself."""
+
+
+class Look(Table, frozen=True, kw_only=True):
+    """Colours, and for each place on a building the fittings it may get, with their chances."""
+
+    palette: dict[str, str]
+    walls: tuple[str, ...]
+    pitch: float
+    stoop: str | None = None
+    chimney: str
+    corner: dict[str, float]
+    bay: dict[str, float]
+    blank: dict[str, float]
+    window: dict[str, float]
+    door: dict[str, float]
+
+
+class Kind(Table, frozen=True, kw_only=True):
+    """What a building is for. Pairs are the least and the most; single floats are chances."""
+
+    width: tuple[int, int]
+    depth: tuple[int, int]
+    storeys: tuple[int, int]
+    gable_front: bool = False
+    turret: float = 0
+    climber: float = 0
+    windows: float
+    back_door: bool = False
+    balcony: bool = False
+    steps: str | None = None
+    street_door: tuple[str, ...] = ()
+    street_window: tuple[str, ...] = ()
+    walk_in: bool = False
+
+
+class Prop(Table, frozen=True, kw_only=True):
+    solids: tuple[Solid, ...]
+    kind: Literal["prop", "structure"] = "prop"
+    tags: tuple[str, ...] = ()
+    rests: Literal["ground", "water", "road"] = "ground"
+    waterline: float | None = None
+
+
+Fitting: TypeAlias = dict[str, PartDesign]
+
+
+class Kit(Table, frozen=True, kw_only=True):
+    colors: dict[str, str]
+    fittings: dict[str, Fitting]
+    looks: dict[str, Look]
+    kinds: dict[str, Kind]
+    props: dict[str, Prop]
+
+
+@cache
+def read_kit() -> Kit:
+    folder = Path(__file__).parent / "data"
+    tables = {name: read_table(folder / f"{name}.toml") for name in Kit.__struct_fields__}
+    return convert(tables, Kit, str(folder))
+
+
+def fit(fitting: str, frame: Floats, rng: Random) -> Iterator[Part]:
+    """The parts of a fitting, set in `frame`."""
+    for name, design in read_kit().fittings[fitting].items():
+        faces = faces_of(design.solids)
+        yield Part(name, faces, draw_rank(design.rank, rng)).placed(frame)
+        if design.pair:
+            twin = [(color, solids.mirrored(triangles)) for color, triangles in faces]
+            yield Part(name, twin, draw_rank(design.rank, rng)).placed(frame)
+
+
+def fit_some(chances: Mapping[str, float], frame: Floats, rng: Random) -> Iterator[Part]:
+    for fitting, chance in chances.items():
+        if rng.random() < chance:
+            yield from fit(fitting, frame, rng)
+
+
+@cache
+def faces_of(shapes: tuple[Solid, ...]) -> tuple[tuple[str, Floats], ...]:
+    return tuple((solid.color, solid.triangles()) for solid in shapes)
+
+
+def draw_rank(span: Span, rng: Random) -> float:
+    """A rank in 64ths, which every float holds exactly."""
+    return round(rng.uniform(*span) * 64) / 64
