@@ -61,12 +61,11 @@ def spread(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
     return cells.repeat(CELL, axis=1).repeat(CELL, axis=0)[: shape[0], : shape[1]]
 
 
-def label(mask: NDArray[Any]) -> tuple[NDArray[np.int32], int]:
+def label(mask: NDArray[Any]) -> tuple[NDArray[Any], int]:
     """A number from 1 for each group that touches by sides or corners, and how many there are."""
     from scipy import ndimage
 
-    labels = np.empty(mask.shape, np.int32)
-    return labels, ndimage.label(mask, np.ones((3, 3), bool), labels)
+    return ndimage.label(mask, np.ones((3, 3), bool))
 
 
 def large_clusters(mask: Mask, most: int, twice: Mask | None = None) -> tuple[Mask, int]:
@@ -78,7 +77,7 @@ def large_clusters(mask: Mask, most: int, twice: Mask | None = None) -> tuple[Ma
     if not mask.any():
         return large, 0
     # Only rows that hold something, and a blank one after each run: masks are mostly empty.
-    used = mask.any(axis=1)
+    used = np.asarray(mask.any(axis=1))
     used[1:] |= used[:-1].copy()
     window = np.flatnonzero(used), bounds(mask)[1]
     part = np.ascontiguousarray(mask[window])

@@ -48,3 +48,19 @@ def as_tolerance(value: Tolerance | str | Mapping[str, object] | None) -> Tolera
         f"{value!r} is not a tolerance",
         f"Give 'exact', or limits by name: {', '.join(Tolerance.__struct_fields__)}.",
     )
+
+
+def parse_tolerance(text: str) -> Tolerance:
+    """A tolerance as typed on a command line: ``exact``, or ``levels=4,pixels=20``."""
+    if "=" not in text:
+        return as_tolerance(text or None)
+    entries = (entry.partition("=") for entry in text.split(","))
+    return as_tolerance({name.strip(): _number(value) for name, _, value in entries})
+
+
+def _number(text: str) -> float | str:
+    try:
+        value = float(text)
+    except ValueError:
+        return text  # for `convert` to refuse, in its usual words
+    return int(value) if value.is_integer() else value

@@ -1,0 +1,137 @@
+"""Comparing picture files: two of them, or all that two folders hold."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NoReturn, TypeAlias
+
+from goldpane.errors import GoldpaneError
+from goldpane.files import read_bytes, shown, write_atomic
+from goldpane.image.codec import FORMATS, decode
+from goldpane.image.compare import Comparison, Tolerance, compare
+from goldpane.image.difference import difference_png
+
+Status: TypeAlias = Literal["passed", "failed", "missing", "extra", "error"]
+
+_DIFFERENCE_SUFFIX = ".diff.png"
+_MOST_THREADS = 8
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A side is None where its folder has no such picture."""
+
+    name: str
+    expected: Path | None
+    actual: Path | None
+    difference: Path  # where the difference picture goes, should the pair fail
+
+
+@dataclass(frozen=True)
+class Outcome:
+    pair: Pair
+    status: Status
+    comparison: Comparison | None = None
+    error: GoldpaneError | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        pair = self.pair
+        entry = {
+            "name": pair.name,
+            "status": self.status,
+            "passed": self.status == "passed",
+            "expected": pair.expected and str(pair.expected),
+            "actual": pair.actual and str(pair.actual),
+            "difference": str(pair.difference) if self.status == "failed" else None,
+        }
+        if self.error:
+            entry |= {"error": self.error.cause, "remedy": self.error.remedy}
+        return entry if self.comparison is None else entry | self.comparison.as_json()
+
+
+def find_pairs(expected: Path, actual: Path, out: Path) -> list[Pair]:
+    """`out` is the folder for difference pictures or, for two files, may be a PNG's own path."""
+    for path in (expected, actual):
+        if not os.path.isdir(path) and not os.path.isfile(path):  # noqa: PTH112, PTH113
+            raise GoldpaneError(f"{shown(path)} does not exist", "Check the path.")
+        if os.path.realpath(out) == os.path.realpath(path):
+            raise GoldpaneError(
+                f"{shown(out)} is one of the two to compare", "Send the differences elsewhere."
+            )
+    if expected.is_dir() != actual.is_dir():
+        folder, file = (expected, actual) if expected.is_dir() else (actual, expected)
+        raise GoldpaneError(
+            f"{shown(folder)} is a folder and {shown(file)} is a file",
+            "Give two pictures, or two folders.",
+        )
+    if not expected.is_dir():
+        target = out if out.suffix.lower() == ".png" else out / _difference_name(actual.name)
+        return [Pair(shown(actual), expected, actual, target)]
+
+    old, new = (_pictures(folder, skip=(out, expected, actual)) for folder in (expected, actual))
+    if not old and not new:
+        raise GoldpaneError(
+            f"neither {shown(expected)} nor {shown(actual)} holds a picture",
+            f"Check the paths. Pictures end in {', '.join(FORMATS)}.",
+        )
+    return [
+        Pair(name, old.get(name), new.get(name), out / _difference_name(name))
+        for name in sorted(old.keys() | new.keys())
+    ]
+
+
+def compare_pairs(pairs: Sequence[Pair], tolerance: Tolerance) -> Iterator[Outcome]:
+    """The outcomes in order. Threads suffice: decoders and numpy let go of the interpreter."""
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+        yield from pool.map(lambda pair: _outcome(pair, tolerance), pairs)
+
+
+def _outcome(pair: Pair, tolerance: Tolerance) -> Outcome:
+    if pair.difference.name.endswith(_DIFFERENCE_SUFFIX):
+        with suppress(OSError):  # An earlier run's picture would mislead.
+            pair.difference.unlink()
+    if pair.expected is None or pair.actual is None:
+        return Outcome(pair, "extra" if pair.expected is None else "missing")
+    try:
+        old, new = read_bytes(pair.expected), read_bytes(pair.actual)
+        expected = decode(old, shown(pair.expected))
+        actual = expected if new == old else decode(new, shown(pair.actual))
+        comparison = compare(expected, actual, tolerance)
+        if not comparison.passed:
+            write_atomic(pair.difference, difference_png(expected, actual, comparison))
+    except GoldpaneError as error:
+        return Outcome(pair, "error", error=GoldpaneError(error.cause, error.remedy))
+    return Outcome(pair, "passed" if comparison.passed else "failed", comparison)
+
+
+def _pictures(root: Path, skip: Sequence[Path]) -> dict[str, Path]:
+    """The pictures under `root` by their paths from it, but for hidden ones and those in `skip`."""
+    skipped = {path.resolve() for path in skip}
+    found = {}
+    for place, folders, files in os.walk(root, onerror=_refuse_folder, followlinks=True):
+        folder = Path(place)
+        # A link to a folder that we are already inside would lead round for ever.
+        barred = skipped | {above.resolve() for above in (folder, *folder.parents)}
+        folders[:] = [
+            name for name in folders if name[0] != "." and (folder / name).resolve() not in barred
+        ]
+        for path in (folder / name for name in files if name[0] != "."):
+            if path.suffix.lower() in FORMATS:
+                found[path.relative_to(root).as_posix()] = path
+    return found
+
+
+def _refuse_folder(error: OSError) -> NoReturn:
+    raise GoldpaneError(
+        f"{shown(Path(error.filename))} cannot be listed: {error.strerror}",
+        "Check its permissions.",
+    ) from error
+
+
+def _difference_name(name: str) -> str:
+    """`a.png` gives `a.diff.png`, and `a.jpg` gives `a.jpg.diff.png`. No two names give one."""
+    stem = name.removesuffix(".png")
+    return (name if Path(stem).suffix.lower() in FORMATS else stem) + _DIFFERENCE_SUFFIX
