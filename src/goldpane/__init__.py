@@ -8,18 +8,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from goldpane.errors import GoldpaneError
+    from goldpane.decay.bake import bake
+    from goldpane.errors import GoldpaneError, GoldpaneWarning
     from goldpane.image.compare import compare
+    from goldpane.scene.api import Draw, render
+    from goldpane.scene.picture import Picture
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Draw",
     "GoldpaneError",
+    "GoldpaneWarning",
+    "Picture",
+    "bake",
     "compare",
+    "render",
 ]
 
 _HOMES = {
+    "Draw": "scene.api",
     "GoldpaneError": "errors",
+    "GoldpaneWarning": "errors",
+    "Picture": "scene.picture",
+    "render": "scene.api",
+    "bake": "decay.bake",
     "compare": "image.compare",
 }
 

@@ -1,1 +1,1 @@
-"""Break groups and their held ranks. Needs no GL."""
+"""Ranked models: their parts, what holds each up, and baking that into the vertex colours."""

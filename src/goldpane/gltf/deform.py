@@ -32,7 +32,7 @@ def skinned(vertices: dict[str, Floats], joints: Floats) -> dict[str, Floats]:
     blend /= total[:, None, None]
     basis = blend[:, :, :3]
 
-    posed = {"POSITION": _each(basis, vertices["POSITION"]) + blend[:, :, 3]}
+    posed: dict[str, Floats] = {"POSITION": _each(basis, vertices["POSITION"]) + blend[:, :, 3]}
     if "NORMAL" in vertices:
         cofactors = np.cross(basis[:, [1, 2, 0]], basis[:, [2, 0, 1]])
         posed["NORMAL"] = normalized(_each(cofactors, vertices["NORMAL"]))

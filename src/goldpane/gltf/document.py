@@ -5,6 +5,7 @@ Patching changes `json` and the buffers and nothing else, so what goldpane does 
 """
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -149,6 +150,27 @@ class Document:
             accessor |= _bounds(rows)
         return self.append("accessors", accessor)
 
+    def alone_in_their_bytes(self, indices: Iterable[int]) -> set[int]:
+        """Those of these accessors that can be overwritten without changing any other."""
+        accessors = self.typed(self.json["accessors"], list[spec.Accessor], "accessors")
+        readers: dict[int, NDArray[np.uint8]] = {}
+        windows = {}
+        for index, accessor in enumerate(accessors):
+            if accessor.buffer_view is None:
+                continue
+            view = self.entry("bufferViews", accessor.buffer_view, spec.BufferView)
+            if view.buffer not in readers:
+                readers[view.buffer] = np.zeros(len(self._buffer(view.buffer)), np.uint8)
+            size = np.dtype(spec.COMPONENT_TYPES[accessor.component_type]).itemsize
+            counts = readers[view.buffer][view.byte_offset :][: view.byte_length].data
+            window = self._rows(
+                accessor, accessor.count, size * spec.WIDTHS[accessor.type], "u1", counts
+            )
+            window += window < 2
+            if not (accessor.sparse or view.extensions):  # An extension may hold a packed copy.
+                windows[index] = window
+        return {index for index in indices if index in windows and (windows[index] == 1).all()}
+
     def overwrite(self, index: int, values: NDArray[Any]) -> None:
         """Put `values` where an accessor's lie. It must have a buffer view, and not be sparse."""
         accessor = self.entry("accessors", index, spec.Accessor)
@@ -235,14 +257,19 @@ class Document:
         return buffer
 
     def _rows(
-        self, place: spec.Accessor | spec.SparseValues, count: int, width: int, kind: str
+        self,
+        place: spec.Accessor | spec.SparseValues,
+        count: int,
+        width: int,
+        kind: str,
+        view: memoryview | None = None,
     ) -> NDArray[Any]:
-        """A window on a buffer, not a copy."""
+        """A window, not a copy, on a buffer view or on another `view` that is laid out like it."""
         assert place.buffer_view is not None
         if count == 0:
             return np.empty((0, width), kind)
         size = np.dtype(kind).itemsize
-        view = self.view(place.buffer_view)
+        view = self.view(place.buffer_view) if view is None else view
         stride = self.entry("bufferViews", place.buffer_view, spec.BufferView).byte_stride
         stride = stride or size * width
         if place.byte_offset + stride * (count - 1) + size * width > len(view):

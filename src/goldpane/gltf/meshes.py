@@ -102,6 +102,7 @@ class MeshReader:
             colors=colors,
             material=self._materials.material(source.material),
             index=number,
+            color_steps=self._color_steps(source),
         )
 
     def _vertices(
@@ -138,6 +139,15 @@ class MeshReader:
                 )
         listed = np.arange(count) if corners is None else corners.ravel()
         return vertices, listed.astype(np.uint32, copy=False)
+
+    def _color_steps(self, source: spec.Primitive) -> int:
+        if "COLOR_0" not in source.attributes:
+            return 0
+        accessor = self._document.entry("accessors", source.attributes["COLOR_0"], spec.Accessor)
+        kind = np.dtype(spec.COMPONENT_TYPES[accessor.component_type])
+        if kind.kind != "f" and kind.itemsize > 2:
+            raise self._document.damaged("its vertex colours are 32-bit whole numbers")
+        return 0 if kind.kind == "f" else int(np.iinfo(kind).max)
 
     def _offsets(self, target: dict[str, int], count: int, where: str) -> dict[str, Floats]:
         offsets = {name: self._floats(index) for name, index in target.items() if name in _WIDTHS}

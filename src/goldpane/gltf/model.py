@@ -66,6 +66,8 @@ class Primitive:
     """Always (n, 4), as stored: linear for glTF."""
     material: Material = NO_MATERIAL
     index: int = 0
+    color_steps: int = 0
+    """255 or 65535 where the file stores colours as whole numbers, and 0 for floats."""
 
     @property
     def triangles(self) -> Ints:

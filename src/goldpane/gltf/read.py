@@ -58,7 +58,7 @@ def _refuse_unknown_extensions(document: Document) -> None:
 def _nodes(
     document: Document, tree: Tree, scene: dict[int, tuple[str, ...]], warnings: list[str]
 ) -> Iterator[Node]:
-    placed = {index: mesh for index in scene if (mesh := tree.nodes[index].mesh) is not None}
+    placed = {index: used for index in scene if (used := tree.nodes[index].mesh) is not None}
     reader = MeshReader(document, warnings)
     reader.check_size(sorted(set(placed.values())))
     meshes = {

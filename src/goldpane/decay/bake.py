@@ -1,0 +1,91 @@
+"""Putting held ranks in the place of given ranks, in a file or in memory."""
+
+import os
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from goldpane.decay.held import Support, find_support
+from goldpane.decay.parts import RED_AND_GREEN, Channels, describe_mesh
+from goldpane.decay.report import BakeReport
+from goldpane.errors import GoldpaneError
+from goldpane.files import absolute, shown
+from goldpane.geometry.arrays import Floats
+from goldpane.gltf.document import SUFFIXES, Document
+from goldpane.gltf.model import Mesh, Model, Node
+from goldpane.gltf.read import model_of
+from goldpane.gltf.recolor import recolor
+
+
+def bake(
+    model: str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
+    *,
+    group_channel: str = "r",
+    rank_channel: str = "g",
+) -> BakeReport:
+    """Lower each part's rank to that of the best chain of parts that joins it to the core.
+
+    Writes the baked `.glb` or `.gltf` to `out`, which may be `model` itself. With no `out`, only
+    reports. The report's `lowered` lists the parts that change, `unsupported` those with no chain.
+    """
+    channels, source = Channels.named(group_channel, rank_channel), absolute(model)
+    if source.suffix.lower() not in SUFFIXES:
+        raise GoldpaneError(
+            f"{shown(source)} is not a .glb or .gltf", "Export it as glTF, with its vertex colours."
+        )
+    document = Document.read(source)
+    support = find_support(model_of(document), channels)
+    if out is not None:
+        recolor(document, support.parts.model, with_held_ranks(support), channels.rank)
+        document.save(absolute(out))
+    return BakeReport.of(support)
+
+
+@lru_cache(maxsize=32)
+def baked(model: Model, channels: Channels = RED_AND_GREEN) -> Model:
+    """`model` as it would be read back from its baked file."""
+    support = find_support(model, channels)
+    warnings = BakeReport.of(support).warnings
+    return replace(with_held_ranks(support), warnings=(*model.warnings, *warnings))
+
+
+def with_held_ranks(support: Support) -> Model:
+    """Nodes go on sharing a mesh as far as they need the same ranks."""
+    parts = support.parts
+    variants: dict[tuple[Mesh, bytes], Mesh] = {}
+    nodes = []
+    for node in parts.model.nodes:
+        rows = parts.of_node.get(node)
+        if rows is not None and (support.held[rows] != parts.rank[rows]).any():
+            held = _common_to_instances(support.held[rows], node, parts.model)
+            key = node.mesh, held.tobytes()
+            if key not in variants:
+                variants[key] = _reranked(node.mesh, held, support)
+            node = replace(node, mesh=variants[key])
+        nodes.append(node)
+    return replace(parts.model, nodes=tuple(nodes))
+
+
+def _common_to_instances(held: Floats, node: Node, model: Model) -> Floats:
+    if (differs := (held != held[0]).any(axis=1)).any():
+        raise GoldpaneError(
+            f"{model.name}: instances 0 and {np.argmax(differs)} of '{node.label}' are held"
+            f" differently, but share the vertex colours of {describe_mesh(node)}",
+            "Export the copies as nodes, without GPU instancing, so that each has its own ranks.",
+        )
+    first: Floats = held[0]
+    return first
+
+
+def _reranked(mesh: Mesh, held: Floats, support: Support) -> Mesh:
+    primitives = []
+    for primitive, part in zip(mesh.primitives, support.parts.of_vertex[mesh], strict=True):
+        if primitive.colors is not None:
+            colors = primitive.colors.copy()
+            colors[part >= 0, support.parts.channels.rank] = held[part[part >= 0]]
+            if not np.array_equal(colors, primitive.colors, equal_nan=True):
+                primitive = replace(primitive, colors=colors)
+        primitives.append(primitive)
+    return replace(mesh, primitives=tuple(primitives))

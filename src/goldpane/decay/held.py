@@ -1,0 +1,68 @@
+"""Held ranks: a part stands only while a chain of standing parts joins it to the core.
+
+    held(p) = min(rank(p), max of held(q) over the parts q that p touches)      held(core) = 1
+
+A ring of parts would satisfy that by holding itself up, so the least solution is wanted. It is the
+widest path from the core (Pollack, The Maximum Capacity Through a Network, 1960), which Dijkstra's
+method finds by settling the best-held part first.
+"""
+
+import heapq
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from goldpane.decay.contacts import on_core, touching_parts
+from goldpane.decay.parts import RED_AND_GREEN, Channels, Parts, find_parts
+from goldpane.geometry.arrays import Bools, Floats, Ints
+from goldpane.gltf.model import Model
+
+CORE, NOTHING = -1, -2
+
+
+@dataclass(frozen=True, eq=False)
+class Support:
+    parts: Parts
+    held: Floats
+    through: Ints
+    """Per part, the next part of its best chain to the core, or CORE, or NOTHING."""
+
+
+def find_support(model: Model, channels: Channels = RED_AND_GREEN) -> Support:
+    parts = find_parts(model, channels)
+    grounded, pairs = on_core(parts.boxes, parts.core), touching_parts(parts.boxes, model.name)
+    return Support(parts, *widest_paths(parts.rank, parts.steps, grounded, pairs))
+
+
+def widest_paths(
+    ranks: Floats, steps: Ints, grounded: Bools, pairs: tuple[Ints, Ints]
+) -> tuple[Floats, Ints]:
+    """Each part's held rank, and what it is held through. `pairs` lists contacts both ways."""
+    order = np.argsort(pairs[0])
+    neighbours = pairs[1][order]
+    starts = np.searchsorted(pairs[0][order], np.arange(len(ranks) + 1)).tolist()
+
+    held = np.where(grounded, ranks, 0).astype(np.float32)
+    through = np.where(grounded, CORE, NOTHING)
+    queue = [(-float(held[part]), part) for part in np.flatnonzero(grounded).tolist()]
+    heapq.heapify(queue)
+    while queue:
+        _, holder = heapq.heappop(queue)
+        near = neighbours[starts[holder] : starts[holder + 1]]
+        # Holders come in falling order, so the first to reach a part is its best.
+        for part in near[through[near] == NOTHING].tolist():
+            held[part] = min(ranks[part], _storable(float(held[holder]), int(steps[part])))
+            through[part] = holder
+            heapq.heappush(queue, (-float(held[part]), part))
+    return held, through
+
+
+def _storable(rank: float, steps: int) -> float:
+    """The most that a part's own colour type can hold without outlasting a holder of `rank`."""
+    if not steps:
+        return rank
+    level = math.ceil(rank * steps)
+    while (stored := float(np.float32(level) / np.float32(steps))) > rank:
+        level -= 1
+    return stored

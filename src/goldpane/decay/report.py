@@ -1,0 +1,120 @@
+"""What a bake found, for people and for programs."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from goldpane.decay.held import CORE, NOTHING, Support
+from goldpane.decay.parts import Parts
+from goldpane.errors import counted
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    """As messages give it: ``valve_wheel (group 12)``."""
+    node: str
+    instance: int | None
+    group: float
+    rank: float
+    held: float
+    through: str | None
+    """The name of the part that holds it, or "core", or None if it has no chain to the core."""
+    at: tuple[float, float, float]
+    """The middle of its box."""
+
+
+@dataclass(frozen=True)
+class BakeReport:
+    model: str
+    parts: tuple[Part, ...]
+
+    @classmethod
+    def of(cls, support: Support) -> Self:
+        return cls(support.parts.model.name, describe_parts(support))
+
+    @property
+    def lowered(self) -> tuple[Part, ...]:
+        """The parts that outlast what holds them, and so float at some stage until baked."""
+        return tuple(part for part in self.parts if part.held < part.rank)
+
+    @property
+    def unsupported(self) -> tuple[Part, ...]:
+        """The parts with no chain to the core."""
+        return tuple(part for part in self.parts if part.through is None)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"{self.model}: {part.name}, at ({', '.join(f'{x:g}' for x in part.at)}),"
+            " has no chain of touching parts to the core, so its held rank is 0"
+            for part in self.unsupported
+        ]
+
+    def text(self, verb: str = "lowered") -> str:
+        count = counted(len(self.parts), "part")
+        if not self.lowered:
+            return f"{self.model}: no rank to lower among {count}"
+        lines = [f"{self.model}: {verb} {len(self.lowered):,} of {count}"]
+        lines += [
+            f"  {part.name}: {part.rank} -> {part.held}, held "
+            + (f"through {part.through}" if part.through else "by nothing")
+            for part in self.lowered
+        ]
+        return "\n".join(lines)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "model": self.model,
+            "parts": len(self.parts),
+            "lowered": [asdict(part) for part in self.lowered],
+            "unsupported": [asdict(part) for part in self.unsupported],
+            "warnings": self.warnings,
+        }
+
+
+def describe_parts(support: Support) -> tuple[Part, ...]:
+    """In the order of the arrays of `support`."""
+    parts = support.parts
+    names = dict(enumerate(_names(parts)))
+    holders = {**names, CORE: "core", NOTHING: None}
+    middles = (np.round((parts.boxes.low + parts.boxes.high) / 2, 4) + 0.0).tolist()
+    described = []
+    for row, (x, y, z) in enumerate(middles):
+        node = parts.model.nodes[parts.node[row]]
+        described.append(
+            Part(
+                name=names[row],
+                node=node.label,
+                instance=None if node.instances is None else int(parts.instance[row]),
+                group=group_number(float(parts.group[row])),
+                rank=shortest(parts.rank[row]),
+                held=shortest(support.held[row]),
+                through=holders[int(support.through[row])],
+                at=(x, y, z),
+            )
+        )
+    return tuple(described)
+
+
+def group_number(stored: float) -> float:
+    """A group as painting tools show it, from 0 to 255, unless it is stored as no such level."""
+    level = stored * 255
+    if 0.5 < level < 255.5 and abs(level - round(level)) < 1e-3:
+        return round(level)
+    return int(stored) if stored.is_integer() else shortest(stored)
+
+
+def shortest(value: float) -> float:
+    """The shortest decimal that is the same 32-bit float: 0.3, not 0.300000012."""
+    return float(str(np.float32(value)))
+
+
+def _names(parts: Parts) -> list[str]:
+    names = []
+    for index, instance, group in zip(parts.node, parts.instance, parts.group, strict=True):
+        node = parts.model.nodes[index]
+        copy = "" if node.instances is None else f", instance {instance}"
+        names.append(f"{node.label} (group {group_number(float(group))}{copy})")
+    return names
