@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -44,13 +45,16 @@ def read_table(path: Path) -> dict[str, Any]:
     return table
 
 
-def convert(data: object, shape: type[T], where: str) -> T:
+def convert(
+    data: object, shape: type[T], where: str, build: Callable[[Any, Any], Any] | None = None
+) -> T:
     """`data` as a `shape`. `where` names it in errors, as in ``wall.shots.toml: shot 'wheel'``.
 
     msgspec does not say which entry of a dict is wrong, so convert named entries one by one.
+    `build` makes a value of a class that msgspec does not know, or raises ValueError.
     """
     try:
-        return msgspec.convert(data, shape)
+        return msgspec.convert(data, shape, dec_hook=build)
     except msgspec.ValidationError as error:
         problem, _, route = str(error).partition(" - at `$")
         route = route.rstrip("`")

@@ -6,6 +6,8 @@ from enum import Enum
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from goldpane.errors import GoldpaneError
+from goldpane.files import shown
 from goldpane.image.texture import Sampler
 
 ReadText: TypeAlias = Callable[[Path], str]
@@ -33,6 +35,9 @@ class Origin:
     path: Path
     line: int
     text: str = field(default="", compare=False)
+
+    def quoted(self, problem: str) -> str:
+        return f"{shown(self.path)}:{self.line}: {problem}\n    {self.line} | {self.text.strip()}"
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,8 @@ class Parameter:
     srgb: bool = False
     """Whether colours and texels are converted from sRGB to linear on the way in."""
     sampler: Sampler = field(default_factory=Sampler)
+    expects_value: bool = False
+    """Whether leaving it unset, and so zero, deserves a warning."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,3 +96,11 @@ class Program:
     warnings: tuple[str, ...] = ()
     batch_warnings: tuple[str, ...] = ()
     """Given only where the draw has instances."""
+
+
+class ShaderError(GoldpaneError):
+    """A shader does not compile."""
+
+    @classmethod
+    def at(cls, origin: Origin, problem: str, remedy: str = "Correct the shader.") -> "ShaderError":
+        return cls(origin.quoted(problem), remedy)

@@ -1,0 +1,75 @@
+"""Pictures uploaded as textures, and bound with their samplers."""
+
+from functools import cache
+from weakref import WeakKeyDictionary
+
+import moderngl
+import numpy as np
+
+from goldpane.errors import GoldpaneError
+from goldpane.gl.context import Gl
+from goldpane.image.color import parse_hex
+from goldpane.image.texture import Bitmap, Sampler
+
+_SRGB8_ALPHA8 = 0x8C43
+_TEXTURE_WRAP_S, _TEXTURE_WRAP_T = 0x2802, 0x2803
+_WRAPS = {"repeat": 0x2901, "clamp": 0x812F, "mirror": 0x8370}
+_FILTERS = {
+    ("nearest", None): moderngl.NEAREST,
+    ("linear", None): moderngl.LINEAR,
+    ("nearest", "nearest"): moderngl.NEAREST_MIPMAP_NEAREST,
+    ("linear", "nearest"): moderngl.LINEAR_MIPMAP_NEAREST,
+    ("nearest", "linear"): moderngl.NEAREST_MIPMAP_LINEAR,
+    ("linear", "linear"): moderngl.LINEAR_MIPMAP_LINEAR,
+}
+
+
+@cache
+def solid(color: str) -> Bitmap:
+    """A picture of one "#colour"."""
+    texel = np.round(np.array(parse_hex(color)) * 255).astype(np.uint8)
+    return Bitmap(color, np.tile(texel, (4, 4, 1)))
+
+
+class Textures:
+    def __init__(self, gl: Gl) -> None:
+        self._gl = gl
+        self._samplers: dict[Sampler, moderngl.Sampler] = {}
+        self._uploads: WeakKeyDictionary[Bitmap, dict[tuple[bool, bool], moderngl.Texture]] = (
+            WeakKeyDictionary()
+        )
+
+    def upload(self, bitmap: Bitmap, *, srgb: bool, bottom_up: bool) -> moderngl.Texture:
+        forms = self._uploads.setdefault(bitmap, {})
+        if (srgb, bottom_up) not in forms:
+            pixels = bitmap.pixels[::-1] if bottom_up else bitmap.pixels
+            height, width = pixels.shape[:2]
+            largest = self._gl.context.info["GL_MAX_TEXTURE_SIZE"]
+            if max(width, height) > largest:  # GL would make an empty texture and say nothing.
+                raise GoldpaneError(
+                    f"{bitmap.name} is {width}×{height}; this driver takes {largest} on a side",
+                    "Make the picture smaller.",
+                )
+            texture = self._gl.context.texture(
+                (width, height),
+                4,
+                np.ascontiguousarray(pixels),
+                internal_format=_SRGB8_ALPHA8 if srgb else None,
+            )
+            texture.build_mipmaps()
+            forms[srgb, bottom_up] = texture
+        return forms[srgb, bottom_up]
+
+    def bind(self, unit: int, texture: moderngl.Texture, sampler: Sampler) -> None:
+        if sampler not in self._samplers:
+            self._samplers[sampler] = self._make_sampler(sampler)
+        texture.use(unit)
+        self._samplers[sampler].use(unit)
+
+    def _make_sampler(self, sampler: Sampler) -> moderngl.Sampler:
+        filters = _FILTERS[sampler.minify, sampler.mipmaps], _FILTERS[sampler.magnify, None]
+        made = self._gl.context.sampler(filter=filters, compare_func="")
+        # moderngl has no mirrored wrapping.
+        self._gl.call("glSamplerParameteri", made.glo, _TEXTURE_WRAP_S, _WRAPS[sampler.wrap_u])
+        self._gl.call("glSamplerParameteri", made.glo, _TEXTURE_WRAP_T, _WRAPS[sampler.wrap_v])
+        return made

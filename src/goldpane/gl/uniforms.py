@@ -1,0 +1,143 @@
+"""Giving each active uniform of a draw its value: the shot's, an input, or its default."""
+
+import re
+import reprlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from goldpane.errors import GoldpaneError, suggest
+from goldpane.geometry.arrays import Floats
+from goldpane.gl.inputs import input_value
+from goldpane.gl.job import DrawCall, PictureValue
+from goldpane.gl.programs import Linked, Uniform
+from goldpane.gl.textures import Textures, solid
+from goldpane.gltf.model import Texture
+from goldpane.image.color import HEX_COLOR
+from goldpane.image.texture import Sampler
+from goldpane.shader import inputs
+from goldpane.shader.program import Convention, Parameter
+from goldpane.shader.values import numeric_type, pack
+
+_CLAMPED = Sampler(mipmaps=None, wrap_u="clamp", wrap_v="clamp")
+
+
+@dataclass
+class UniformFeed:
+    """Sets the uniforms of one draw call."""
+
+    call: DrawCall
+    linked: Linked
+    textures: Textures
+    shared: dict[str, Any]
+    captured: Mapping[str, moderngl.Texture]
+    warnings: list[str] = field(default_factory=list)
+    _next_unit: int = 0
+
+    def apply(self) -> None:
+        program = self.call.program
+        names = {parameter.name: name for name, parameter in program.parameters.items()}
+        for uniform in self.linked.uniforms.values():
+            name = names.get(uniform.name, uniform.name)
+            root = re.split(r"[.\[]", name)[0]
+            parameter = program.parameters.get(name) or program.parameters.get(root)
+            parameter = parameter or Parameter(uniform.name)
+            value = self.call.values.get(name, parameter.default)
+            source = program.bindings.get(uniform.name, uniform.name)
+            is_input = source in inputs.UNIFORMS or source in inputs.PRIVATE_UNIFORMS
+            if value is None and not is_input and parameter.expects_value:
+                self.warnings.append(
+                    f"{program.name}: nothing sets the uniform '{name}', so it is zero; "
+                    "give it in `uniforms`, or `bind` it to an input"
+                )
+            subject = f"{program.name}: the uniform '{name}'"
+            if numeric_type(uniform.type):
+                self._set_numbers(uniform, parameter, value, source, subject)
+            else:
+                self._set_samplers(uniform, parameter, value, source, subject)
+        self.linked.bind_blocks()
+
+    def _set_numbers(
+        self, uniform: Uniform, parameter: Parameter, value: object, source: str, subject: str
+    ) -> None:
+        if value is not None:
+            length = parameter.length or uniform.length
+            if length and parameter.length is None and isinstance(value, list | tuple):
+                length = max(length, len(value))  # Only the length that is in use is known.
+            packed = pack(value, uniform.type, length, srgb=parameter.srgb, subject=subject)
+            self.linked.write(uniform, packed)
+        elif (fed := input_value(source, self.call, self.shared)) is not None:
+            self.linked.write(uniform, _fitted(fed, uniform, source, subject))
+        else:
+            self.linked.reset(uniform)
+
+    def _set_samplers(
+        self, uniform: Uniform, parameter: Parameter, value: object, source: str, subject: str
+    ) -> None:
+        if uniform.type != "sampler2D":
+            raise GoldpaneError(
+                f"{subject} is a {uniform.type}, which goldpane cannot feed", "Use a sampler2D."
+            )
+        count = uniform.length or 1
+        given = (
+            list(value) if uniform.length and isinstance(value, list | tuple) else [value] * count
+        )
+        units = list(range(self._next_unit, self._next_unit + count))
+        self._next_unit += count
+        for unit, item in zip(units, given + [parameter.default] * count, strict=False):
+            self.textures.bind(unit, *self._texture(uniform, parameter, item, source, subject))
+        self.linked.point_at_units(uniform, units)
+
+    def _texture(
+        self, uniform: Uniform, parameter: Parameter, value: object, source: str, subject: str
+    ) -> tuple[moderngl.Texture, Sampler]:
+        call = self.call
+        asked_for = call.program.input_samplers.get(uniform.name)
+        if value is None and source in self.captured:
+            return self.captured[source], asked_for or _CLAMPED
+        if value is None and source == "u_base_texture":
+            value = call.base_texture or "#ffffff"
+        match value or "#000000":
+            case Texture(bitmap=bitmap, sampler=own) | PictureValue(bitmap=bitmap, sampler=own):
+                sampler = asked_for or own or parameter.sampler
+            case str(color) if HEX_COLOR.fullmatch(color):
+                bitmap, sampler = solid(color), parameter.sampler
+            case _:
+                raise GoldpaneError(
+                    f"{subject} is of type sampler2D, but was given {reprlib.repr(value)}",
+                    'Give the path of a picture, or a "#rrggbb" colour.',
+                )
+        # Over the frame, OpenGL's v runs up. On a model it runs down, as glTF's UVs do.
+        bottom_up = call.layer.is_flat and call.program.convention is Convention.OPENGL
+        return self.textures.upload(bitmap, srgb=parameter.srgb, bottom_up=bottom_up), sampler
+
+
+def check_members(call: DrawCall, linked: Linked) -> None:
+    """Refuse a value for a struct as a whole, which only the driver can tell is one."""
+    for name in call.values:
+        members = [active for active in linked.uniforms if active.startswith(f"{name}.")]
+        if members:
+            raise GoldpaneError(
+                f"{call.program.name}: the uniform '{name}' is a struct",
+                f"Give it a table of its members. {suggest(name, members)}",
+            )
+
+
+def _fitted(value: Floats, uniform: Uniform, source: str, subject: str) -> NDArray[Any]:
+    """An input in the type that the shader declares for it: a vec3 resolution, a mat3 model."""
+    kind = numeric_type(uniform.type)
+    assert kind is not None
+    if value.ndim == 2 and kind.columns > 1:
+        padded = np.eye(4)
+        padded[: len(value), : len(value)] = value
+        return padded[: kind.rows, : kind.columns].T.reshape(1, -1).astype(kind.dtype)
+    if value.ndim < 2 and kind.columns == 1 and (value.size == 1) == (kind.rows == 1):
+        return np.append(value, (1, 1))[None, : kind.rows].astype(kind.dtype)
+    raise GoldpaneError(
+        f"{subject} is of type {uniform.type}, but {source} is a {inputs.UNIFORMS[source]}",
+        "Bind it to another input, or give it a value in `uniforms`.",
+    )

@@ -1,0 +1,37 @@
+"""Rendering a shot."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from goldpane.errors import GoldpaneError
+from goldpane.files import recording
+from goldpane.gl.client import shared_renderer
+from goldpane.scene.parts import PartMap
+from goldpane.scene.picture import Picture
+from goldpane.scene.shot import Shot
+from goldpane.scene.staging import stage
+
+
+def render_shot(shot: Shot, altered: Mapping[Path, str] | None = None) -> Picture:
+    """`altered` holds shader texts that stand in for their files."""
+    renderer = shared_renderer()
+    renderer.start()
+    with recording() as inputs:
+        staged = stage(shot, altered)
+    rendering = renderer.draw(staged.job, shot.timeout)
+
+    def map_parts() -> PartMap | None:
+        try:
+            return PartMap.of_ids(renderer.map_parts(staged.job, shot.timeout), staged.placed)
+        except GoldpaneError:  # An unusual shader may not take the additions; its picture stands.
+            return None
+
+    return Picture(
+        rendering.pixels,
+        renderer.driver,
+        (*staged.warnings, *rendering.warnings),
+        rendering.not_finite,
+        shot.background.rgba,
+        inputs,
+        map_parts,
+    )

@@ -1,0 +1,75 @@
+"""The front end for glTF's own materials, lit as Godot lights them."""
+
+from functools import cache
+
+from goldpane.gltf.model import Material, Texture
+from goldpane.shader.program import Convention, Parameter, Program, Stage, State
+from goldpane.shader.stages import bundled, filled
+
+_FACTORS = {
+    "base_color": "vec4",
+    "metallic": "float",
+    "roughness": "float",
+    "normal_scale": "float",
+    "occlusion_strength": "float",
+    "emission": "vec3",
+    "alpha_cutoff": "float",
+}
+_TEXTURES = ("base", "metallic_roughness", "normal", "occlusion", "emission")
+_COLOR_TEXTURES = ("base", "emission")
+
+
+def material_program(material: Material, *, ranked: bool) -> tuple[Program, dict[str, object]]:
+    """A program and the values of its parameters. `ranked` vertex colours are no colours."""
+    values: dict[str, object] = {name: getattr(material, name) for name in _FACTORS}
+    features = [f"ALPHA_{material.alpha_mode}"]
+    for slot in _TEXTURES:
+        texture: Texture | None = getattr(material, f"{slot}_texture")
+        if texture is not None:
+            features.append(f"{slot.upper()}_TEXTURE")
+            values[f"{slot}_texture"] = texture
+            values[f"{slot}_uv_transform"] = texture.uv_transform.T.tolist()
+            values[f"{slot}_uv_set"] = texture.uv_set
+    flags = {"UNLIT": material.unlit, "DOUBLE_SIDED": material.double_sided, "RANKED": ranked}
+    features += [name for name, wanted in flags.items() if wanted]
+    return _variant(tuple(features)), values
+
+
+@cache
+def picture_program() -> Program:
+    """What draws a shot's `image` where it has no shader."""
+    return Program(
+        "the picture",
+        Stage(bundled(__package__, "picture.vert")),
+        Stage(bundled(__package__, "picture.frag")),
+        "color",
+        Convention.GODOT_2D,
+        State(blend="mix", depth_test="always", depth_write=False),
+    )
+
+
+@cache
+def _variant(features: tuple[str, ...]) -> Program:
+    defines = "\n".join(f"#define {feature}" for feature in features)
+    parameters = [Parameter(name, type_name) for name, type_name in _FACTORS.items()]
+    for slot in _TEXTURES:
+        parameters += [
+            Parameter(f"{slot}_texture", "sampler2D", srgb=slot in _COLOR_TEXTURES),
+            Parameter(f"{slot}_uv_transform", "mat3"),
+            Parameter(f"{slot}_uv_set", "int"),
+        ]
+    blended = "ALPHA_BLEND" in features
+    return Program(
+        "the glTF material",
+        Stage(filled(__package__, "material.vert", defines=defines)),
+        Stage(filled(__package__, "material.frag", defines=defines)),
+        "color",
+        Convention.GODOT_3D,
+        State(
+            blend="mix" if blended else "none",
+            cull="none" if "DOUBLE_SIDED" in features else "back",
+            depth_write=not blended,
+            transparent=blended,
+        ),
+        {parameter.name: parameter for parameter in parameters},
+    )

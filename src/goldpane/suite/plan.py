@@ -1,0 +1,65 @@
+"""What a run will do: the pictures that shots files ask for, and the shots that are unusable."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+from goldpane.errors import GoldpaneError, suggest
+from goldpane.files import shown
+from goldpane.suite.shots_file import Case, ShotsFile
+
+
+@dataclass(frozen=True)
+class Planned:
+    source: ShotsFile
+    case: Case
+
+    @property
+    def file(self) -> Path:
+        return self.source.path
+
+    @property
+    def name(self) -> str:
+        return self.case.name
+
+
+@dataclass(frozen=True)
+class Unusable:
+    """A shot that is written wrongly or, with no name, a whole file that cannot be read."""
+
+    file: Path
+    name: str
+    error: GoldpaneError
+
+
+Step: TypeAlias = Planned | Unusable
+
+
+def plan_file(path: Path, only: Sequence[str] = ()) -> list[Step]:
+    """The steps of one file, or of the shots and sweep points that `only` names."""
+    source = ShotsFile(path)
+    steps = [(shot, step) for shot in source.names for step in _steps_of(source, shot)]
+    known = [name for shot, step in steps for name in (shot, step.name)]
+    for name in only:
+        if name not in known:
+            raise GoldpaneError(f"{shown(path)} has no shot '{name}'", suggest(name, known))
+    return [step for shot, step in steps if not only or shot in only or step.name in only]
+
+
+def plan_files(paths: Sequence[Path]) -> list[Step]:
+    """The steps of all the files. One that cannot be read does not keep the others from running."""
+    steps: list[Step] = []
+    for path in paths:
+        try:
+            steps += plan_file(path)
+        except GoldpaneError as error:
+            steps.append(Unusable(path, "", error))
+    return steps
+
+
+def _steps_of(source: ShotsFile, shot: str) -> Iterator[Step]:
+    try:
+        yield from (Planned(source, case) for case in source.cases(shot))
+    except GoldpaneError as error:
+        yield Unusable(source.path, shot, error)

@@ -1,0 +1,179 @@
+"""Reading `*.shots.toml`: defaults and `like` merged in, and sweeps spread out."""
+
+import itertools
+import math
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import field
+
+from goldpane import limits
+from goldpane.errors import GoldpaneError, suggest
+from goldpane.files import shown
+from goldpane.scene.references import Folders, PictureReference
+from goldpane.scene.shot import Shot, parse_shot
+from goldpane.schema import Table, convert, read_table
+
+SUFFIX = ".shots.toml"
+_MERGED_KEY_BY_KEY = ("camera", "sun", "ambient", "uniforms")
+# They say how one shot stands to another, which does not hold for a shot that is only like it.
+_NOT_INHERITED = ("like", "same_as", "differs_from")
+_SKIPPED_FOLDERS = {"node_modules", "site-packages", "__pycache__"}
+
+
+class _Layout(Table, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    defaults: dict[str, Any] = field(default_factory=dict)
+    shot: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One picture that a shots file asks for: a shot, or one point of its sweep."""
+
+    file: Path
+    shot_name: str
+    point: Mapping[str, object]
+    shot: Shot
+
+    @property
+    def name(self) -> str:
+        """``wall``, or ``wall[missing=0.5]``."""
+        values = ",".join(f"{key}={spelt(value)}" for key, value in self.point.items())
+        return f"{self.shot_name}[{values}]" if values else self.shot_name
+
+
+class ShotsFile:
+    """A mistake in one shot is raised when that shot is asked for, so the others still run."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        layout = convert(read_table(path), _Layout, shown(path))
+        self._defaults, self._tables = layout.defaults, layout.shot
+        self._folders = Folders(path.parent)
+        parse_shot(layout.defaults, self._folders, f"{shown(path)}: defaults")
+        if not layout.shot:
+            raise GoldpaneError(f"{shown(path)} has no shots", "Add a [shot.NAME] table.")
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._tables)
+
+    def table(self, name: str) -> dict[str, Any]:
+        """A shot's keys as written, with the defaults and all that it is `like` merged in."""
+        self._check_name(name, shown(self.path))
+        chain = [name]
+        while (like := self._own_table(chain[-1]).get("like")) is not None:
+            self._check_name(like, f"{self._where(chain[-1])}: like")
+            if like in chain:
+                cycle = " -> ".join([*chain[chain.index(like) :], like])
+                raise GoldpaneError(
+                    f"{self._where(name)}: `like` forms a cycle: {cycle}", "Remove one `like`."
+                )
+            chain.append(like)
+        merged = self._defaults
+        for ancestor in reversed(chain[1:]):
+            own = self._tables[ancestor]
+            merged = _merged(merged, {key: own[key] for key in own if key not in _NOT_INHERITED})
+        return _merged(merged, self._tables[name])
+
+    def shot(self, name: str) -> Shot:
+        where = self._where(name)
+        shot = parse_shot(self.table(name), self._folders, where)
+        for key, other in (("same_as", shot.same_as), ("differs_from", shot.differs_from)):
+            if other == name:
+                raise GoldpaneError(f"{where}: {key} names the shot itself", "Name another shot.")
+            if other is not None:
+                self._check_name(other, f"{where}: {key}")
+        return shot
+
+    def cases(self, name: str) -> list[Case]:
+        shot = self.shot(name)
+        limits.SWEEP_FRAMES.check(math.prod(map(len, shot.sweep.values())), self._where(name))
+        points = (
+            dict(zip(shot.sweep, values, strict=True))
+            for values in itertools.product(*shot.sweep.values())
+        )
+        cases = [Case(self.path, name, point, shot.at(point)) for point in points]
+        if len({case.name for case in cases}) < len(cases):
+            raise GoldpaneError(
+                f"{self._where(name)}: the sweep repeats a value", "Give each once."
+            )
+        for case in cases:
+            if case.point and case.name in self._tables:
+                raise GoldpaneError(
+                    f"{self._where(name)}: another shot is called '{case.name}' too", "Rename one."
+                )
+        return cases
+
+    def counterpart(self, case: Case, other: str) -> Case:
+        """The picture of the shot `other` that `case` is held against: at the same sweep values."""
+        shot = self.shot(other)
+        if unswept := [key for key in shot.sweep if key not in case.point]:
+            raise GoldpaneError(
+                f"'{other}' sweeps {unswept[0]} and '{case.shot_name}' does not, so it is not "
+                "clear which picture to compare",
+                "Give both the same sweep.",
+            )
+        point = {key: case.point[key] for key in shot.sweep}
+        return Case(self.path, other, point, shot.at(point))
+
+    def _own_table(self, name: str) -> dict[str, Any]:
+        return convert(self._tables[name], dict[str, Any], self._where(name))
+
+    def _check_name(self, name: object, where: str) -> None:
+        if not isinstance(name, str) or name not in self._tables:
+            raise GoldpaneError(
+                f"{where}: there is no shot {name!r}", suggest(str(name), self.names)
+            )
+
+    def _where(self, name: str) -> str:
+        return f"{shown(self.path)}: shot '{name}'"
+
+
+def is_shots_file(path: Path) -> bool:
+    return path.name.lower().endswith(SUFFIX)
+
+
+def find_shots_files(paths: Iterable[Path]) -> list[Path]:
+    """The files among `paths`, and the shots files in and under the folders."""
+    found: list[Path] = []
+    for path in paths:
+        found += filter(is_shots_file, project_files(path)) if path.is_dir() else [path]
+    return list(dict.fromkeys(found))
+
+
+def project_files(folder: Path) -> Iterator[Path]:
+    """Every file under `folder` in a fixed order, less hidden folders and installed packages."""
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(
+            name for name in folders if not name.startswith(".") and name not in _SKIPPED_FOLDERS
+        )
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+
+
+def spelt(value: object) -> str:
+    """A sweep's value in a name. 1 and 1.0 are one value, so they share a spelling."""
+    match value:
+        case bool():
+            return str(value).lower()
+        case float() if value.is_integer() and abs(value) < 1e16:
+            return str(int(value))
+        case list():
+            return f"({','.join(map(spelt, value))})"
+        case PictureReference():
+            return value.source.name
+        case dict():
+            return spelt(list(value.values()))
+    return str(value)
+
+
+def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    merged = base | own
+    for key in _MERGED_KEY_BY_KEY:
+        if isinstance(base.get(key), dict) and isinstance(own.get(key), dict):
+            merged[key] = base[key] | own[key]
+    return merged
