@@ -6,7 +6,8 @@ Drivers disagree in three ways, and each leaves its own trace:
 - They filter textures with other weights and mipmap levels. That error grows with the contrast
   around a pixel, and comes in fields, never in one pixel amid unchanged ones.
 - They break ties differently, where an edge all but touches a pixel's centre. The pixel then
-  changes outright, but alone, and as a rule to the colour of a neighbour.
+  changes outright, but alone, and as a rule to the colour of a neighbour. A line one pixel wide
+  may step aside for a few pixels.
 
 `rule.py` draws the verdict from these measurements.
 """
@@ -14,21 +15,27 @@ Drivers disagree in three ways, and each leaves its own trace:
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from goldpane.image.codec import Pixels
 from goldpane.image.grid import CELL, Mask, Plane, around, local_mean, spread
 
 # How far from a pixel its measurements look.
 REACH = 3 * CELL
+# More pixels than lines could account for, so not worth examining one by one.
+_MOST_SWAPS = 100_000
 
 # The figures below are in levels of 255, on top of the tolerance's own `levels`.
 _VISIBLE = 7  # A step that filtering seldom makes, and a contrast that counts as an edge.
+_LEAST_SLACK = 2  # Arithmetic after a rounded value can widen its error.
 _NOISE_CAP = 4  # Larger steps nearby are no evidence of filtering noise.
 _NOISE_PEAKS = 3  # Noise peaks at this many times its mean on a smooth surface,
-_CONTRAST_PER_PEAK = 12  # and once more for each step of this much in the contrast there.
+_CONTRAST_PER_PEAK = 8  # and once more for each step of this much in the contrast there.
 _FLAT_BIAS = 0.5  # A flat colour can only round the other way,
 _BLEND_BIAS = 0.008  # or do so once for each of a few blended layers, if it is bright.
-_FILTER_BIAS = 2.5  # An 8-bit filter that truncates loses this much, and leaves a rough difference.
+_FILTER_BIAS = (
+    2.25  # An 8-bit filter that truncates loses this much, and leaves a rough difference.
+)
 
 
 @dataclass(frozen=True)
@@ -40,58 +47,84 @@ class Change:
     on_edge: Mask  # in both pictures
     visible: Mask  # changed visibly, though perhaps by filtering
     outright: Mask  # changed by more than rounding and filtering explain
-    appeared: Mask  # outright, to a colour that was not near it before
-    vanished: Mask  # outright, from a colour that is not near it now
+    appeared: Mask  # outright, to a colour far from any that was around it
+    vanished: Mask  # outright, from a colour far from any that is around it now
+    swapped: Mask  # outright, and a neighbour changed the opposite way
     tinted: Mask  # amid pixels that moved the same way, by more than rounding explains
 
 
 def measure(expected: Pixels, actual: Pixels, levels: int) -> Change:
     shape = expected.shape[:2]
-    change = Change(*np.zeros((2, *shape), np.uint8), *np.zeros((6, *shape), bool))
+    change = Change(*np.zeros((2, *shape), np.uint8), *np.zeros((7, *shape), bool))
     for channel in range(4):
         before, after = (np.ascontiguousarray(side[..., channel]) for side in (expected, actual))
         step = _gap(before, after)
         np.maximum(change.distance, step, out=change.distance)
+        if channel == 3:
+            change.alpha_distance[...] = step
         if step.max() > levels:
-            _measure_steps(change, before, after, step, levels)
-            change.tinted[...] |= _tinted(before, after, levels) & (step > 0)
-    change.alpha_distance[...] = step
+            _measure_channel(change, before, after, step, levels)
     np.greater(change.distance, levels + _VISIBLE, out=change.visible)
+    change.swapped[_swaps(expected, actual, change.outright)] = True
     return change
 
 
-def _measure_steps(change: Change, before: Plane, after: Plane, step: Plane, levels: int) -> None:
+def _measure_channel(change: Change, before: Plane, after: Plane, step: Plane, levels: int) -> None:
     old_low, old_high = around(before, np.minimum), around(before, np.maximum)
     new_low, new_high = around(after, np.minimum), around(after, np.maximum)
     # The lesser contrast, or a part that vanishes would excuse itself by its own outline.
     contrast = np.minimum(old_high - old_low, new_high - new_low)
     change.on_edge[...] |= contrast > _VISIBLE
 
-    # In a quiet area there is next to no slack, however busy its texture.
+    allowed = np.minimum(_filtering_slack(step, contrast), 255 - levels) + levels
+    outright = step > allowed
+    change.outright[...] |= outright
+    far = np.maximum(np.minimum(allowed, 127) * 2, _VISIBLE)
+    change.appeared[...] |= outright & (_outside(after, old_low, old_high) > far)
+    change.vanished[...] |= outright & (_outside(before, new_low, new_high) > far)
+
+    # A few pixels that changed greatly must not carry the mean of those around them.
+    gentle = ~outright | (step <= levels + _VISIBLE)
+    signed = np.subtract(after, before, dtype=np.int16) * gentle
+    change.tinted[...] |= _biased(signed, before, levels) & (step > 0)
+
+
+def _filtering_slack(step: Plane, contrast: Plane) -> Plane:
+    """In a quiet area there is next to none, however busy its texture."""
     noise = local_mean(np.minimum(step, _NOISE_CAP))
     sixteenths = spread((16 * noise).astype(np.uint16), step.shape)
-    slack = sixteenths * (contrast // _CONTRAST_PER_PEAK + _NOISE_PEAKS) // 16 + 2
-    allowed = np.minimum(slack.astype(np.uint8), 255 - levels) + levels
-    change.outright[...] |= step > allowed
-    change.appeared[...] |= _outside(after, old_low, old_high) > allowed
-    change.vanished[...] |= _outside(before, new_low, new_high) > allowed
+    peaks = sixteenths * (contrast // _CONTRAST_PER_PEAK + _NOISE_PEAKS) // 16
+    return np.asarray(peaks + _LEAST_SLACK, np.uint8)
 
 
-def _tinted(before: Plane, after: Plane, levels: int) -> Mask:
-    # Capped, so that a few pixels that changed outright cannot carry the mean.
-    cap = levels + _VISIBLE
-    signed = np.subtract(after, before, dtype=np.int16).clip(-cap, cap)
+def _biased(signed: NDArray[np.int16], before: Plane, levels: int) -> Mask:
     bias = np.abs(local_mean(signed)) - levels
     if bias.max() <= _FLAT_BIAS:
         return np.zeros(before.shape, bool)
-    down, across = (np.zeros(before.shape, bool) for _ in range(2))
-    np.not_equal(signed[1:], signed[:-1], out=down[1:])
-    np.not_equal(signed[:, 1:], signed[:, :-1], out=across[:, 1:])
-    roughness = np.minimum(2 * local_mean(down | across), 1)
+    uneven = np.zeros(before.shape, bool)
+    uneven[1:] = signed[1:] != signed[:-1]
+    uneven[:, 1:] |= signed[:, 1:] != signed[:, :-1]
+    roughness = np.minimum(2 * local_mean(uneven), 1)
     allowed = np.maximum(
         _FLAT_BIAS + roughness * (_FILTER_BIAS - _FLAT_BIAS), _BLEND_BIAS * before[::CELL, ::CELL]
     )
     return spread(bias > allowed, before.shape)
+
+
+def _swaps(expected: Pixels, actual: Pixels, outright: Mask) -> tuple[NDArray[np.intp], ...]:
+    """The rows and columns of neighbours that traded colours, as when a hairline steps aside."""
+    if np.count_nonzero(outright) > _MOST_SWAPS:
+        return (np.empty(0, np.intp),) * 2
+    found = []
+    for down, across in ((0, 1), (1, 0)):
+        height, width = outright.shape[0] - down, outright.shape[1] - across
+        both = outright[:height, :width] & outright[down:, across:]
+        y, x = np.divmod(np.flatnonzero(both), width)
+        places = np.array([[y, y + down], [x, x + across]])
+        first, second = actual[*places].astype(np.int16) - expected[*places]
+        opposite = 2 * np.abs(first + second).sum(axis=1) < np.abs(first - second).sum(axis=1)
+        found.append(places[..., opposite].reshape(2, -1))
+    return tuple(np.hstack(found))
 
 
 def _gap(first: Plane, second: Plane) -> Plane:

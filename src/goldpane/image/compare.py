@@ -13,6 +13,7 @@ from goldpane.image.grid import Mask, Plane, Window, around, bounds, cell_sums, 
 from goldpane.image.regions import Region, find_regions
 from goldpane.image.rule import find_faults
 from goldpane.image.tolerance import EXACT, Tolerance, as_tolerance
+from goldpane.schema import convert
 
 __all__ = ["EXACT", "Box", "Comparison", "Region", "Tolerance", "changed_mask", "compare"]
 
@@ -99,7 +100,8 @@ def compare(
     size = _size(before)
     if size != _size(after):
         return _resized(before, after)
-    left, top, width, height = (0, 0, *size) if region is None else _checked(region, size)
+    region = None if region is None else _checked(region, size)
+    left, top, width, height = region or (0, 0, *size)
     before, after = (side[top : top + height, left : left + width] for side in (before, after))
     changed = changed_mask(before, after)
     if not changed.any():
@@ -170,13 +172,13 @@ def _resized(expected: Pixels, actual: Pixels) -> Comparison:
 
 
 def _checked(region: Box, size: tuple[int, int]) -> Box:
-    x, y, width, height = region
+    x, y, width, height = convert(np.asarray(region).tolist(), tuple[int, int, int, int], "region")
     if min(x, y) < 0 or min(width, height) < 1 or x + width > size[0] or y + height > size[1]:
         raise GoldpaneError(
             f"the region {list(region)} is empty or reaches outside the {_sides(size)} picture",
             "Give x, y, width and height in pixels, from the top left.",
         )
-    return region
+    return x, y, width, height
 
 
 def _size(pixels: Pixels) -> tuple[int, int]:

@@ -68,11 +68,8 @@ def label(mask: NDArray[Any]) -> tuple[NDArray[Any], int]:
     return ndimage.label(mask, np.ones((3, 3), bool))
 
 
-def large_clusters(mask: Mask, most: int, twice: Mask | None = None) -> tuple[Mask, int]:
-    """The clusters of more than `most` pixels, and the size of the largest of those.
-
-    Pixels in `twice` count double towards `most`.
-    """
+def large_clusters(mask: Mask, weights: Plane, most: int) -> tuple[Mask, int]:
+    """The clusters that weigh more than `most`, and how many pixels the largest of those has."""
     large = np.zeros_like(mask)
     if not mask.any():
         return large, 0
@@ -83,8 +80,7 @@ def large_clusters(mask: Mask, most: int, twice: Mask | None = None) -> tuple[Ma
     part = np.ascontiguousarray(mask[window])
     members = label(part)[0][part]
     sizes = np.bincount(members)
-    doubled = 0 if twice is None else np.bincount(members, twice[window][part])
-    over = sizes + doubled > most
+    over = np.bincount(members, weights[window][part]) > most
     part[part.copy()] = over[members]
     large[window] = part
     return large, int(sizes[over].max(initial=0))

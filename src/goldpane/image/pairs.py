@@ -57,10 +57,7 @@ def find_pairs(expected: Path, actual: Path, out: Path) -> list[Pair]:
     for path in (expected, actual):
         if not os.path.isdir(path) and not os.path.isfile(path):  # noqa: PTH112, PTH113
             raise GoldpaneError(f"{shown(path)} does not exist", "Check the path.")
-        if os.path.realpath(out) == os.path.realpath(path):
-            raise GoldpaneError(
-                f"{shown(out)} is one of the two to compare", "Send the differences elsewhere."
-            )
+    _refuse_overwriting(out, expected, actual)
     if expected.is_dir() != actual.is_dir():
         folder, file = (expected, actual) if expected.is_dir() else (actual, expected)
         raise GoldpaneError(
@@ -69,6 +66,7 @@ def find_pairs(expected: Path, actual: Path, out: Path) -> list[Pair]:
         )
     if not expected.is_dir():
         target = out if out.suffix.lower() == ".png" else out / _difference_name(actual.name)
+        _refuse_overwriting(target, expected, actual)
         return [Pair(shown(actual), expected, actual, target)]
 
     old, new = (_pictures(folder, skip=(out, expected, actual)) for folder in (expected, actual))
@@ -109,19 +107,28 @@ def _outcome(pair: Pair, tolerance: Tolerance) -> Outcome:
 
 def _pictures(root: Path, skip: Sequence[Path]) -> dict[str, Path]:
     """The pictures under `root` by their paths from it, but for hidden ones and those in `skip`."""
-    skipped = {path.resolve() for path in skip}
+    skipped = set(map(os.path.realpath, skip))
     found = {}
     for place, folders, files in os.walk(root, onerror=_refuse_folder, followlinks=True):
         folder = Path(place)
         # A link to a folder that we are already inside would lead round for ever.
-        barred = skipped | {above.resolve() for above in (folder, *folder.parents)}
+        barred = skipped | set(map(os.path.realpath, (folder, *folder.parents)))
         folders[:] = [
-            name for name in folders if name[0] != "." and (folder / name).resolve() not in barred
+            name
+            for name in folders
+            if name[0] != "." and os.path.realpath(folder / name) not in barred
         ]
         for path in (folder / name for name in files if name[0] != "."):
             if path.suffix.lower() in FORMATS:
                 found[path.relative_to(root).as_posix()] = path
     return found
+
+
+def _refuse_overwriting(out: Path, *inputs: Path) -> None:
+    if os.path.realpath(out) in map(os.path.realpath, inputs):
+        raise GoldpaneError(
+            f"{shown(out)} is one of the two to compare", "Send the differences elsewhere."
+        )
 
 
 def _refuse_folder(error: OSError) -> NoReturn:

@@ -16,7 +16,8 @@ from goldpane.image.grid import Mask, large_clusters
 from goldpane.image.tolerance import Tolerance
 
 # Visible steps come in larger clusters than outright ones do, where mipmap levels meet.
-_PATCH_CLUSTERS = 4
+_PATCH_CLUSTERS = 6
+_FEW_CLUSTERS = 4
 _BRIGHTNESS_SAMPLES = 2**16
 _FEWEST_SHADES = 24
 
@@ -34,15 +35,15 @@ def find_faults(
         return [Fault("the comparison is exact", change.distance > 0)]
     faults = (
         _brightness(change, expected, actual, tolerance),
-        *(check(change, tolerance) for check in (_tint, _clusters, _patches, _specks, _scatter)),
+        *(check(change, tolerance) for check in (_tint, _clusters, _patches, _specks)),
+        _scatter(change, expected.size // 4, tolerance),
     )
     return [fault for fault in faults if fault]
 
 
 def _clusters(change: Change, tolerance: Tolerance) -> Fault | None:
     """A part came, went or moved: ties fall on single pixels, not on neighbours."""
-    new = (change.appeared | change.vanished) & change.visible
-    pixels, largest = large_clusters(change.outright, tolerance.cluster, twice=new)
+    pixels, largest = _large(change.outright, change, tolerance.cluster)
     if not largest:
         return None
     how = "changed" if largest > tolerance.cluster else "came or went, which counts double"
@@ -51,7 +52,7 @@ def _clusters(change: Change, tolerance: Tolerance) -> Fault | None:
 
 def _specks(change: Change, tolerance: Tolerance) -> Fault | None:
     """Something thinner than a pixel came or went: ties add specks as often as they remove them."""
-    appeared, vanished = change.appeared & change.visible, change.vanished & change.visible
+    appeared, vanished = change.appeared & ~change.swapped, change.vanished & ~change.swapped
     net = _count(appeared) - _count(vanished)
     by_chance = (
         math.sqrt(_count(change.outright)) + _count(change.on_edge) * tolerance.scatter / 1e4
@@ -65,18 +66,19 @@ def _specks(change: Change, tolerance: Tolerance) -> Fault | None:
 
 def _patches(change: Change, tolerance: Tolerance) -> Fault | None:
     """Detail blurred or slid by under a pixel: each step could be filtering, but not so many."""
-    pixels, largest = large_clusters(change.visible, _PATCH_CLUSTERS * tolerance.cluster)
+    pixels, largest = _large(change.visible, change, _PATCH_CLUSTERS * tolerance.cluster)
     if not largest:
         return None
     reason = f"fine detail changed in {counted(largest, 'touching pixel')}"
     return Fault(_past(reason, "cluster", tolerance), pixels)
 
 
-def _scatter(change: Change, tolerance: Tolerance) -> Fault | None:
+def _scatter(change: Change, area: int, tolerance: Tolerance) -> Fault | None:
     """A pattern changed: ties are rare even among the pixels on edges."""
-    flipped = change.outright & change.visible
+    flipped = change.outright & change.visible & ~change.swapped
     count, edges = _count(flipped), _count(change.on_edge | flipped)
-    if count <= 2 * tolerance.cluster + edges * tolerance.scatter / 100:
+    a_few = min(_FEW_CLUSTERS * tolerance.cluster, area // 64)
+    if count <= a_few + edges * tolerance.scatter / 100:
         return None
     reason = f"{count / edges:.1%} of the pixels on edges changed"
     return Fault(_past(reason, "scatter", tolerance), flipped)
@@ -113,10 +115,17 @@ def _brightness(
     weights = np.sqrt(np.minimum(counts[shades], len(before) / 256))
     mean_steps = np.bincount(before, steps)[shades] / counts[shades]
     slope = np.polyfit(shades, mean_steps, 1, w=weights)[0]
-    if slope / gain < 0.5 or _count(steps) < _count(before) / 4:
+    if slope / gain < 1 / 4 or _count(steps) < _count(before) / 4:
         return None
     reason = f"the picture is {abs(gain):.1%} {'brighter' if gain > 0 else 'darker'}"
     return Fault(_past(reason, "brightness", tolerance), change.distance > 0)
+
+
+def _large(mask: Mask, change: Change, most: int) -> tuple[Mask, int]:
+    """A pixel that came or went counts as two, and two that traded colours count as one."""
+    new = (change.appeared | change.vanished) & ~change.swapped
+    halves = 2 + 2 * new.view(np.uint8) - change.swapped.view(np.uint8)
+    return large_clusters(mask, halves, 2 * most)
 
 
 def _past(reason: str, limit: str, tolerance: Tolerance) -> str:

@@ -15,7 +15,7 @@ class Tolerance(Table, frozen=True, kw_only=True):
 
     levels: Annotated[int, Meta(ge=0, le=255)] = 1
     """How far rounding may move a channel, of 255. At 0, every changed pixel is at fault."""
-    cluster: Annotated[int, Meta(ge=0)] = 7
+    cluster: Annotated[int, Meta(ge=0)] = 5
     """How many touching pixels may change outright. One that appears or vanishes counts twice."""
     scatter: Annotated[float, Meta(ge=0, le=100)] = 1.0
     """What percentage of the pixels on edges may change outright, each by itself."""

@@ -1,0 +1,121 @@
+"""`goldpane diff` beside odiff: two folders of 50 1080p pairs, half of them differing.
+
+Both write difference pictures. odiff compares one pair a process, so its native binary is run on
+every core at once, which is as fast as it can be made to go. Needs npm, to fetch odiff-bin.
+"""
+
+import argparse
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+PAIRS = 50
+ODIFF_DIFFERS = 22
+
+
+def frame(seed):
+    """Like a render: a smooth sky, a grainy chequered floor in perspective and shaded balls."""
+    random = np.random.default_rng(seed)
+    y, x = np.mgrid[:1080, :1920].astype(np.float32)
+    depth = 4000 / np.maximum(y - 400, 1)
+    checks = (np.floor(depth) + np.floor((x - 960) * depth / 900)) % 2
+    grain = random.integers(0, 12, (270, 480)).repeat(4, 0).repeat(4, 1)
+    shade = np.where(y > 440, 90 + 80 * checks + grain, 230 - y / 6)
+    picture = shade[..., None] * random.uniform(0.6, 1, 3)
+    for left, top in random.integers(0, (1700, 860), (8, 2)):
+        inside = 1 - ((x[:200, :200] - 100) ** 2 + (y[:200, :200] - 100) ** 2) / 100**2
+        ball = np.sqrt(inside.clip(0))[..., None] * random.uniform(80, 255, 3)
+        picture[top : top + 200, left : left + 200][inside > 0] = ball[inside > 0]
+    return picture.astype(np.uint8)
+
+
+def changed(pixels, index):
+    """In turn: a small part appears, an object moves, and a part appears amid drift everywhere."""
+    pixels = pixels.copy()
+    if index % 3 == 1:
+        pixels[600:900, 700:1100] = pixels[600:900, 703:1103]
+        return pixels
+    if index % 3 == 2:
+        pixels ^= np.random.default_rng(index).random(pixels.shape) < 0.05
+    pixels[200:206, 900:906] = (255, 0, 0)
+    return pixels
+
+
+def write_pairs(folder):
+    """The same pictures differ in their bytes, so that neither tool can skip decoding them."""
+    frames = [frame(seed) for seed in range(5)]
+    for side in ("expected", "actual", "odiff"):
+        (folder / side).mkdir()
+    for index in range(PAIRS):
+        pixels = frames[index % len(frames)]
+        Image.fromarray(pixels).save(folder / f"expected/{index}.png")
+        actual = changed(pixels, index) if index % 2 else pixels
+        Image.fromarray(actual).save(folder / f"actual/{index}.png", dpi=(72, 72))
+
+
+def install_odiff(folder):
+    subprocess.run(["npm", "install", "--silent", "--prefix", folder, "odiff-bin"], check=True)
+    return next(folder.glob("node_modules/@odiff/*/odiff"))
+
+
+def run_odiff(binary, folder):
+    def run(index):
+        files = (folder / side / f"{index}.png" for side in ("expected", "actual", "odiff"))
+        return subprocess.run([binary, *files], capture_output=True).returncode
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        assert list(pool.map(run, range(PAIRS))) == [0, ODIFF_DIFFERS] * (PAIRS // 2)
+
+
+def run_goldpane(folder):
+    command = [sys.executable, "-m", "goldpane", "diff", "expected", "actual", "--out", "goldpane"]
+    assert subprocess.run(command, cwd=folder, capture_output=True).returncode == 1
+
+
+def timed(run):
+    """Seconds on the clock, and of CPU."""
+
+    def now():
+        return np.array(
+            [time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])]
+        )
+
+    start = now()
+    run()
+    return now() - start
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    rounds = parser.parse_args().rounds
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        binary = install_odiff(folder)
+        write_pairs(folder)
+        runs = {
+            "goldpane": lambda: run_goldpane(folder),
+            "odiff": lambda: run_odiff(binary, folder),
+        }
+        times = [[timed(run) for run in runs.values()] for _ in range(rounds)]
+        for tool in runs:
+            assert len(list((folder / tool).iterdir())) == PAIRS // 2
+    for index, measure in enumerate(("clock", "CPU")):
+        ours, theirs = (statistics.median(row[tool][index] for row in times) for tool in (0, 1))
+        print(
+            f"diff, {measure} time: goldpane {ours:.2f} s, odiff {theirs:.2f} s: "
+            f"{ours / theirs:.2f} of odiff's (target: at most 1)"
+        )
+
+
+if __name__ == "__main__":
+    main()
