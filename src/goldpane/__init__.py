@@ -8,6 +8,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from goldpane.audit.level import Area, Level, Placement, Road
+    from goldpane.audit.level_file import read_level
+    from goldpane.audit.level_writer import write_level
+    from goldpane.audit.piece import Facts, Piece
+    from goldpane.audit.repair import repair_level
+    from goldpane.audit.run import audit_level
     from goldpane.decay.bake import bake
     from goldpane.errors import GoldpaneError, GoldpaneWarning
     from goldpane.image.compare import compare
@@ -17,16 +23,36 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Area",
     "Draw",
+    "Facts",
     "GoldpaneError",
     "GoldpaneWarning",
+    "Level",
     "Picture",
+    "Piece",
+    "Placement",
+    "Road",
+    "audit_level",
     "bake",
     "compare",
+    "read_level",
     "render",
+    "repair_level",
+    "write_level",
 ]
 
 _HOMES = {
+    "Area": "audit.level",
+    "Level": "audit.level",
+    "Placement": "audit.level",
+    "Road": "audit.level",
+    "Piece": "audit.piece",
+    "Facts": "audit.piece",
+    "audit_level": "audit.run",
+    "repair_level": "audit.repair",
+    "read_level": "audit.level_file",
+    "write_level": "audit.level_writer",
     "Draw": "scene.api",
     "GoldpaneError": "errors",
     "GoldpaneWarning": "errors",

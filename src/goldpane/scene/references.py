@@ -18,7 +18,7 @@ from goldpane.project import Project
 from goldpane.scene.shapes import SHAPES, shape
 from goldpane.shader.load import ShaderFiles
 
-_VERTEX_SUFFIXES = (".vert", ".vs", ".vsh")
+VERTEX_SUFFIXES = (".vert", ".vs", ".vsh")
 
 
 class Folders:
@@ -106,7 +106,7 @@ class ShaderReference:
         if len(names) not in (1, 2) or not all(isinstance(n, str | os.PathLike) for n in names):
             raise ValueError("expected a path, [VERTEX, FRAGMENT] or { vertex = …, fragment = … }")
         paths = [folders.resolve(name) for name in names]
-        paths.sort(key=lambda path: path.suffix.lower() not in _VERTEX_SUFFIXES)
+        paths.sort(key=lambda path: path.suffix.lower() not in VERTEX_SUFFIXES)
         self.files = ShaderFiles(paths[-1], paths[0] if len(paths) == 2 else None)
 
 

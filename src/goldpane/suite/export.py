@@ -20,9 +20,8 @@ class Exported:
 
 
 def export_pictures(plan: Sequence[Step], folder: Path) -> Iterator[Exported]:
-    names = [step.name for step in plan]
     for step in plan:
-        path = folder / f"{storable(step.name, names)}.png"
+        path = folder / f"{storable(step.name, step.siblings)}.png"
         try:
             if isinstance(step, Unusable):
                 raise step.error

@@ -11,10 +11,9 @@ from collections.abc import Collection
 # What Windows, macOS or Linux cannot store, and the characters that the escapes themselves use.
 _UNSTORABLE = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*%\ud800-\udfff]|^[. ]|[. ]$|~(?=[0-9a-f]{12}$)')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.I)
-_LONGEST_BYTES = 180
 
 
-def storable(name: str, siblings: Collection[str] = ()) -> str:
+def storable(name: str, siblings: Collection[str] = (), longest: int = 160) -> str:
     """`name` as the stem of a file, in a folder that also holds `siblings`.
 
     Common file systems ignore case and how accents are composed. Of names that differ only so, the
@@ -25,8 +24,8 @@ def storable(name: str, siblings: Collection[str] = ()) -> str:
         stem = _escaped(stem[0]) + stem[1:]
     folded = fold(name)
     has_twin = name != folded and any(other != name and fold(other) == folded for other in siblings)
-    if has_twin or not stem or len(stem.encode()) > _LONGEST_BYTES:
-        start = stem.encode()[:_LONGEST_BYTES].decode(errors="ignore")
+    if has_twin or not stem or len(stem.encode()) > longest:
+        start = stem.encode()[:longest].decode(errors="ignore")
         return f"{start}~{hashlib.sha256(name.encode(errors='surrogatepass')).hexdigest()[:12]}"
     return stem
 

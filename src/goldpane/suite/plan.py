@@ -1,12 +1,14 @@
 """What a run will do: the pictures that shots files ask for, and the shots that are unusable."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
 from goldpane.errors import GoldpaneError, suggest
 from goldpane.files import shown
+from goldpane.suite.names import fold
 from goldpane.suite.shots_file import Case, ShotsFile
 
 
@@ -14,6 +16,12 @@ from goldpane.suite.shots_file import Case, ShotsFile
 class Planned:
     source: ShotsFile
     case: Case
+    siblings: Collection[str] = ()
+    """The names of the file's pictures that differ from this one's only in case."""
+
+    @property
+    def needs_golden(self) -> bool:
+        return self.case.shot.same_as is None and self.case.shot.differs_from is None
 
     @property
     def file(self) -> Path:
@@ -31,6 +39,7 @@ class Unusable:
     file: Path
     name: str
     error: GoldpaneError
+    siblings: Collection[str] = ()
 
 
 Step: TypeAlias = Planned | Unusable
@@ -44,7 +53,14 @@ def plan_file(path: Path, only: Sequence[str] = ()) -> list[Step]:
     for name in only:
         if name not in known:
             raise GoldpaneError(f"{shown(path)} has no shot '{name}'", suggest(name, known))
-    return [step for shot, step in steps if not only or shot in only or step.name in only]
+    alike = defaultdict(list)
+    for _, step in steps:
+        alike[fold(step.name)].append(step.name)
+    return [
+        replace(step, siblings=alike[fold(step.name)])
+        for shot, step in steps
+        if not only or shot in only or step.name in only
+    ]
 
 
 def plan_files(paths: Sequence[Path]) -> list[Step]:

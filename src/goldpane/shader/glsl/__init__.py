@@ -66,10 +66,6 @@ def load_glsl(
     )
 
 
-def has_vertex_stage(path: Path, read: ReadText) -> bool:
-    return _places_vertices(_read_stage(path, "vertex", read))
-
-
 def _read_stage(path: Path, stage: StageName, read: ReadText) -> list[Line]:
     return branches_of(with_includes(section_of(read_lines(path, read), stage), path, read), stage)
 

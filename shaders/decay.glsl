@@ -1,0 +1,46 @@
+#version 330 core
+// Decay: a building loses its break groups as `missing` rises from 0 to 1.
+// A vertex's colour holds its part's group in red, 0 for the core, and its rank in green.
+
+#ifdef VERTEX
+
+uniform mat4 u_model;
+uniform mat4 u_mvp;
+uniform float missing = 0.0;
+
+in vec3 a_position;
+in vec3 a_normal;
+in vec4 a_color;
+in mat4 a_instance;
+
+out vec3 normal;
+
+void main() {
+    bool is_core = a_color.r == 0.0;
+    float rank = a_color.g;
+    normal = transpose(inverse(mat3(u_model * a_instance))) * a_normal;
+    gl_Position = u_mvp * a_instance * vec4(a_position, 1.0);
+    if (!is_core && rank < missing) {
+        // All its triangles shrink to one point, which costs less than discarding their pixels.
+        gl_Position = vec4(0.0);
+    }
+}
+
+#endif
+#ifdef FRAGMENT
+
+uniform vec4 u_base_color;
+uniform vec3 u_sun_direction;
+uniform vec3 u_sun_color;
+uniform vec3 u_ambient;
+
+in vec3 normal;
+
+out vec4 color;
+
+void main() {
+    vec3 light = u_ambient + u_sun_color * max(dot(normalize(normal), -u_sun_direction), 0.0);
+    color = vec4(pow(u_base_color.rgb * light, vec3(1.0 / 2.2)), 1.0);
+}
+
+#endif

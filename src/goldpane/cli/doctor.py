@@ -1,0 +1,34 @@
+import sys
+from dataclasses import asdict
+
+import click
+
+from goldpane.cli.options import json_option, print_json
+from goldpane.gl.doctor import diagnose
+from goldpane.gl.driver import PINNED_MESA
+from goldpane.gl.install import install_pinned
+
+
+@click.command("doctor")
+@click.option("--install", is_flag=True, help="Fetch the pinned software driver. Needs no root.")
+@json_option
+def command(install: bool, as_json: bool) -> None:
+    """Say which OpenGL driver draws the shots."""
+    if install:
+        install_pinned(show_progress=sys.stderr.isatty())
+    found = diagnose()
+    if as_json:
+        print_json(asdict(found))
+        return
+    click.echo(f"driver: {found.driver}")
+    if found.pinned:
+        click.echo(f"This is the pinned driver, in {found.pinned_folder}")
+    elif found.pinned_installed:
+        click.echo(
+            "This is the system's driver, which the environment chooses over the pinned one."
+        )
+    else:
+        click.echo(
+            f"This is the system's driver. `goldpane doctor --install` fetches Mesa {PINNED_MESA}, "
+            "so that every Linux machine draws the same pixels."
+        )

@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import click
+import msgspec
+
+from goldpane.cli.options import PATH, json_option, print_json, warn, with_progress
+from goldpane.suite.explain import describe, describe_orphans, tally
+from goldpane.suite.goldens import project_of
+from goldpane.suite.passes import LastPasses
+from goldpane.suite.runner import run_steps
+from goldpane.suite.session import Session, plan_paths
+
+
+@click.command("test")
+@click.argument("paths", nargs=-1, type=PATH)
+@click.option("--changed", is_flag=True, help="Skip shots whose inputs are as at their last pass.")
+@json_option
+def command(paths: tuple[Path, ...], changed: bool, as_json: bool) -> None:
+    """Render the shots in PATHS, or in the whole project, and compare them with their goldens."""
+    steps = plan_paths(paths)
+    session = Session()
+    verdicts = run_steps(steps, LastPasses() if changed else None)
+    for step, verdict in with_progress(zip(steps, verdicts, strict=True), len(steps), "Testing"):
+        project = project_of(step.file)
+        session.add(project, verdict)
+        if verdict.result.headline and not as_json:
+            click.echo(describe(verdict.result, project))
+    session.finish()
+
+    runs = session.runs.values()
+    results = [result for run in runs for result in run.record.results]
+    status = max(run.record.exit_status for run in runs)
+    for warning in dict.fromkeys(warning for result in results for warning in result.warnings):
+        warn(warning)
+    if as_json:
+        orphans = [f"goldens/{stem}.png" for run in runs for stem in run.record.orphans]
+        print_json(
+            {"passed": not status, "results": msgspec.to_builtins(results), "orphans": orphans}
+        )
+    else:
+        for run in runs:
+            if run.record.orphans:
+                click.echo(describe_orphans(run.record, run.project))
+        click.echo(tally(results))
+    click.get_current_context().exit(status)

@@ -1,0 +1,36 @@
+"""Finding out which driver is in use, and that it draws."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from goldpane.geometry.projection import Lens
+from goldpane.gl import driver
+from goldpane.gl.client import shared_renderer
+from goldpane.gl.job import Job, Light
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    driver: str
+    pinned: bool
+    pinned_installed: bool
+    pinned_folder: str
+
+
+def diagnose() -> Diagnosis:
+    renderer = shared_renderer()
+    renderer.close()  # The choice of driver may have changed since a worker was started.
+    light = Light((1, 1, 1), 1)
+    empty = Job((4, 4), (1, 0, 1, 1), 0, np.eye(4), Lens(1, 2, 60), np.ones(3), light, light, ())
+    if not (renderer.draw(empty, timeout=60).pixels == (255, 0, 255, 255)).all():
+        raise driver.NoDriverError(
+            f"{renderer.driver} starts, but cannot draw to a float target",
+            "Run `goldpane doctor --install`.",
+        )
+    return Diagnosis(
+        renderer.driver,
+        driver.uses_pinned(),
+        driver.installed_marker().exists(),
+        str(driver.pinned_prefix()),
+    )

@@ -1,0 +1,73 @@
+"""What the `golden` fixture gives a test."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import pytest
+
+from goldpane.errors import GoldpaneError
+from goldpane.image.codec import as_pixels
+from goldpane.image.compare import Box
+from goldpane.image.tolerance import Tolerance
+from goldpane.pytest_plugin.outcomes import settle, slot_of_test
+from goldpane.scene.picture import Picture
+from goldpane.scene.references import Folders
+from goldpane.scene.shot import parse_shot
+from goldpane.suite.goldens import Slot, read_golden
+from goldpane.suite.judge import Judge, Standard
+from goldpane.suite.names import fold, storable
+from goldpane.suite.runner import error_verdict
+
+
+class Golden:
+    def __init__(self, item: pytest.Item) -> None:
+        self._item = item
+        self._unnamed_checks = 0
+        self._stems: set[str] = set()
+
+    def check(
+        self,
+        picture: object,
+        name: str | None = None,
+        *,
+        tolerance: Tolerance | Mapping[str, float] | Literal["exact"] | None = None,
+        region: Box | None = None,
+        blank: bool = False,
+    ) -> None:
+        """Hold `picture` to its golden: what `render` gives, an array, a Pillow image or a path.
+
+        `name` tells the checks of one test apart; without it they are numbered. The other arguments
+        are as in a shots file.
+        """
+        __tracebackhide__ = True
+        slot = self._next_slot(name)
+        folders = Folders(self._item.path.parent, Path.cwd())
+        keys = {"tolerance": tolerance or {}, "region": region, "blank": blank}
+        try:
+            shot = parse_shot(keys, folders, "golden.check")
+            if isinstance(picture, str | Path):
+                picture = folders.resolve(picture)
+            if not isinstance(picture, Picture):
+                picture = Picture(as_pixels(picture))
+            judge = Judge(slot, picture, Standard(shot.limits, shot.region, shot.blank))
+            verdict = judge.against_golden(read_golden(slot.path))
+        except GoldpaneError as error:
+            verdict = error_verdict(slot, error)
+        if failure := settle(self._item, slot, verdict):
+            raise AssertionError(failure)
+
+    def _next_slot(self, name: str | None) -> Slot:
+        assert isinstance(self._item.parent, pytest.Collector)
+        slot = slot_of_test(self._item.parent, self._item.name)
+        if name is None:
+            self._unnamed_checks += 1
+            name = str(self._unnamed_checks) if self._unnamed_checks > 1 else None
+        if name is not None:
+            suffix = storable(name, longest=48)
+            slot = replace(slot, name=f"{slot.name}.{name}", stem=f"{slot.stem}.{suffix}")
+        if fold(slot.stem) in self._stems:
+            raise GoldpaneError(f"{slot.name} is checked twice", "Give each check its own `name`.")
+        self._stems.add(fold(slot.stem))
+        return slot

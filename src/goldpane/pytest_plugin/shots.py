@@ -1,0 +1,39 @@
+"""A shots file as a collection of tests, one for each picture."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from goldpane.errors import GoldpaneError, GoldpaneWarning
+from goldpane.pytest_plugin.outcomes import settle
+from goldpane.suite.plan import Step, plan_files
+from goldpane.suite.runner import run_step, slot_of
+
+
+class ShotsCollector(pytest.File):
+    def collect(self) -> Iterator["ShotTest"]:
+        for step in plan_files([self.path]):
+            yield ShotTest.from_parent(self, name=step.name or self.path.name, step=step)
+
+
+class ShotTest(pytest.Item):
+    def __init__(self, *, step: Step, **node: Any) -> None:
+        super().__init__(**node)
+        self._step = step
+
+    def runtest(self) -> None:
+        try:
+            verdict = run_step(self._step)
+            failure = settle(self, slot_of(self._step), verdict)
+        except GoldpaneError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        for warning in verdict.result.warnings:
+            warnings.warn_explicit(warning, GoldpaneWarning, str(self.path), 0)
+        if failure:
+            pytest.fail(failure, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"shot {self.name}"

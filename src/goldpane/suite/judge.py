@@ -1,0 +1,122 @@
+"""Holding one picture to its golden, or to another picture. The command and pytest both do so."""
+
+from dataclasses import dataclass, field
+
+from goldpane.files import digest, shown
+from goldpane.image.codec import Pixels
+from goldpane.image.compare import Box, Comparison, compare
+from goldpane.image.difference import difference_png
+from goldpane.image.tolerance import Tolerance
+from goldpane.scene.picture import Picture
+from goldpane.suite import explain
+from goldpane.suite.goldens import Golden, Slot, Stamp
+from goldpane.suite.results import PictureKind, Result, Status, Verdict
+
+
+@dataclass(frozen=True)
+class Standard:
+    """How strictly, and where, a picture is judged."""
+
+    tolerance: Tolerance = field(default_factory=Tolerance)
+    region: Box | None = None
+    blank: bool = False
+
+
+@dataclass
+class Judge:
+    slot: Slot
+    picture: Picture
+    standard: Standard
+    settings: str = ""
+    """A digest of the shot's keys, so that a later failure can say that they changed."""
+
+    def against_golden(self, golden: Golden | None) -> Verdict:
+        if flaw := self._not_finite() or self._wrongly_blank():
+            return flaw
+        if golden is None:
+            self._compare(self.picture.pixels)  # A region that cannot work is refused now.
+            return self._with_pictures("new", f"has no golden yet: {shown(self.slot.path)}", [])
+        comparison = self._compare(golden.pixels)
+        if comparison.identical:
+            return self._verdict("passed")
+        old = golden.stamp
+        if comparison.passed and not (old.driver and old.driver == self.picture.driver):
+            return self._verdict("passed")
+
+        # One driver never drifts from itself, so there even a change within tolerance is real.
+        status: Status = "passed" if comparison.passed else "changed"
+        how = "changed within tolerance" if comparison.passed else "differs from its golden"
+        details = [
+            *explain.where_it_changed(comparison, old.part_map(golden.pixels), self.picture.parts),
+            *explain.why_it_changed(old, self._stamp()),
+        ]
+        verdict = self._with_pictures(status, f"{how}: {comparison.summary}", details)
+        verdict.result.golden_driver = old.driver
+        return self._with_expected(verdict, golden.png, golden.pixels, comparison)
+
+    def against_picture(self, other: Picture, other_name: str, *, same: bool) -> Verdict:
+        if flaw := self._not_finite():
+            return flaw
+        comparison = self._compare(other.pixels)
+        if comparison.identical if same else not comparison.passed:
+            return self._verdict("passed")
+        status: Status = "failed"
+        if not same:
+            slightly = "" if comparison.identical else f", but for {comparison.summary}"
+            headline = f"should differ from {other_name}, and is the same{slightly}"
+        elif comparison.passed:
+            status = "passed"
+            headline = f"differs from {other_name} within tolerance: {comparison.summary}"
+        else:
+            headline = f"should be the same as {other_name}, and differs: {comparison.summary}"
+        details = explain.where_it_changed(comparison, other.parts, self.picture.parts)
+        verdict = self._with_pictures(status, headline, details)
+        png = Stamp.of(other, self.slot.project).onto(other.pixels)
+        return self._with_expected(verdict, png, other.pixels, comparison)
+
+    def _compare(self, expected: Pixels) -> Comparison:
+        return compare(expected, self.picture.pixels, self.standard.tolerance, self.standard.region)
+
+    def _not_finite(self) -> Verdict | None:
+        if not len(self.picture.not_finite):
+            return None
+        return self._with_pictures("failed", *explain.where_not_finite(self.picture))
+
+    def _wrongly_blank(self) -> Verdict | None:
+        if self.picture.is_blank == self.standard.blank:
+            return None
+        if self.standard.blank:
+            return self._with_pictures("failed", "is said to be blank, but something is drawn", [])
+        advice = "check the camera and what the shader discards; if intended, say `blank = true`"
+        return self._with_pictures("failed", "is blank: nothing was drawn", [advice])
+
+    def _stamp(self) -> Stamp:
+        return Stamp.of(self.picture, self.slot.project, self.settings)
+
+    def _verdict(self, status: Status) -> Verdict:
+        result = new_result(self.slot, status)
+        result.driver, result.warnings = self.picture.driver, list(self.picture.warnings)
+        return Verdict(result)
+
+    def _with_pictures(self, status: Status, headline: str, details: list[str]) -> Verdict:
+        verdict = self._verdict(status)
+        verdict.result.headline, verdict.result.details = headline, details
+        _attach(verdict, "actual", self._stamp().onto(self.picture.pixels))
+        return verdict
+
+    def _with_expected(
+        self, verdict: Verdict, png: bytes, pixels: Pixels, comparison: Comparison
+    ) -> Verdict:
+        verdict.result.comparison = comparison.as_json()
+        _attach(verdict, "expected", png)
+        _attach(verdict, "difference", difference_png(pixels, self.picture.pixels, comparison))
+        return verdict
+
+
+def new_result(slot: Slot, status: Status) -> Result:
+    return Result(name=slot.name, stem=slot.stem, status=status, file=slot.file)
+
+
+def _attach(verdict: Verdict, kind: PictureKind, png: bytes) -> None:
+    verdict.pictures[kind] = png
+    verdict.result.pictures[kind] = digest(png)

@@ -1,0 +1,56 @@
+"""What each shot depended on when it last passed, so that `--changed` can skip it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+import goldpane
+from goldpane.files import Reading, digest, is_unchanged, write_atomic
+from goldpane.gl.client import shared_renderer
+from goldpane.project import Project
+from goldpane.suite.goldens import Slot
+from goldpane.suite.results import Fingerprint
+
+
+class LastPasses:
+    def __init__(self) -> None:
+        self._read = cache(_read)
+        # Shots share their models and shaders, and each is hashed once.
+        self._is_unchanged = cache(lambda path, was: is_unchanged(Path(path), Reading(was)))
+
+    def holds(self, slot: Slot, settings: str) -> bool:
+        last = self._read(slot.project).get(slot.stem)
+        return (
+            last is not None
+            and all(self._is_unchanged(*item) for item in last.files.items())
+            and last.settings == fingerprint(slot, settings, shared_renderer().driver, {}).settings
+        )
+
+
+def fingerprint(
+    slot: Slot, settings: str, driver: str, inputs: Mapping[Path, Reading]
+) -> Fingerprint:
+    # The root is there because the paths are absolute: a copied project must not trust them.
+    facts = (settings, slot.name, driver, goldpane.__version__, str(slot.project.root))
+    files = {str(path): reading.digest for path, reading in inputs.items()}
+    return Fingerprint(digest(repr(facts).encode()), files)
+
+
+def remember(project: Project, outcomes: Mapping[str, Fingerprint | None]) -> None:
+    """Note, by stem, what passed and on what. None forgets an earlier pass."""
+    merged = {**_read(project), **outcomes}
+    kept = {stem: entry for stem, entry in merged.items() if entry is not None}
+    write_atomic(_path(project), msgspec.json.encode(kept))
+
+
+def _read(project: Project) -> dict[str, Fingerprint]:
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode(_path(project).read_bytes(), type=dict[str, Fingerprint])
+    return {}
+
+
+def _path(project: Project) -> Path:
+    return project.results / "passes.json"

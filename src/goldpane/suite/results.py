@@ -1,0 +1,75 @@
+"""What a run found for each picture. Stored as JSON, and read back by `accept` and the report."""
+
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+
+Status: TypeAlias = Literal[
+    "passed",
+    "skipped",  # Its inputs are as at its last pass.
+    "accepted",  # It was new or changed, and is now the golden.
+    "new",
+    "changed",
+    "failed",  # In a way that no new golden would mend.
+    "error",  # It could not be rendered or compared.
+]
+PictureKind: TypeAlias = Literal["actual", "expected", "difference"]
+
+
+class Result(msgspec.Struct, kw_only=True, omit_defaults=True):
+    name: str
+    """As people read and type it: ``render/decay/wall[missing=0.5]``."""
+    stem: str
+    """Its file's path under `goldens/` and under the run's folders, less ``.png``."""
+    status: Status
+    file: str = ""
+    """The shots file or test file, from the project's root."""
+    shot: str = ""
+    point: dict[str, str] = {}
+    """Its values in the shot's sweep."""
+    headline: str = ""
+    """What follows the name in a sentence. A pass has one only if there is something to tell."""
+    details: list[str] = []
+    warnings: list[str] = []
+    driver: str = ""
+    golden_driver: str = ""
+    comparison: dict[str, Any] | None = None
+    pictures: dict[PictureKind, str] = {}
+    """The digests of the pictures that the run kept."""
+
+    @property
+    def is_ok(self) -> bool:
+        return self.status in ("passed", "skipped", "accepted")
+
+    @property
+    def can_be_accepted(self) -> bool:
+        return self.status in ("new", "changed")
+
+
+class Fingerprint(msgspec.Struct, frozen=True):
+    """All that a pass depended on."""
+
+    settings: str
+    files: dict[str, str]
+
+
+class Verdict(msgspec.Struct):
+    """A result with its PNGs, as it travels from whoever judged it to whoever keeps the run."""
+
+    result: Result
+    pictures: dict[PictureKind, bytes] = {}
+    fingerprint: Fingerprint | None = None
+
+
+class RunRecord(msgspec.Struct, kw_only=True):
+    format: Literal[1] = 1
+    started: float = 0
+    results: list[Result] = []
+    orphans: list[str] = []
+    """The stems of goldens that no shot or test asks for."""
+
+    @property
+    def exit_status(self) -> int:
+        if any(result.status == "error" for result in self.results):
+            return 2
+        return 0 if all(result.is_ok for result in self.results) else 1
