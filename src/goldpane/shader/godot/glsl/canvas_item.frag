@@ -1,0 +1,57 @@
+in vec2 v_position;
+in vec2 v_uv;
+in vec4 v_color;
+
+out vec4 gp_color;
+
+// With no occluders, Godot's distance field holds its largest value everywhere.
+float texture_sdf(vec2 at) { return 16384.0; }
+vec2 texture_sdf_normal(vec2 at) { return vec2(0.0); }
+vec2 screen_uv_to_sdf(vec2 uv) { return uv / u_resolution; }
+vec2 sdf_to_screen_uv(vec2 at) { return at * u_resolution; }
+
+#pragma shader
+
+// By its bits, since a compiler may assume that isnan() is false.
+bvec4 is_nan(vec4 value) {
+    return greaterThan(floatBitsToUint(value) & 0x7fffffffu, uvec4(0x7f800000u));
+}
+
+// Godot's canvas has 8 bits, so a colour is clamped before it is blended, and NaN becomes 0.
+// Where it covers the pixel, NaN is left to be reported: that pixel comes out as 0 all the same.
+vec4 stored(vec4 color) {
+    vec4 clamped = clamp(mix(color, vec4(0.0), is_nan(color)), 0.0, 1.0);
+#if !defined(MODE_BLEND_ADD) && !defined(MODE_BLEND_SUB)
+    if (clamped.a == 1.0) {
+        clamped.rgb = mix(clamped.rgb, color.rgb, is_nan(color).rgb);
+    }
+#endif
+    return clamped;
+}
+
+void main() {
+    VERTEX = SHADOW_VERTEX = v_position;
+    LIGHT_VERTEX = vec3(v_position, 0.0);
+    UV = v_uv;
+    COLOR = v_color * texture(TEXTURE, UV);
+    FRAGCOORD = gl_FragCoord;
+    SCREEN_PIXEL_SIZE = 1.0 / u_resolution;
+    SCREEN_UV = gl_FragCoord.xy * SCREEN_PIXEL_SIZE;
+    TEXTURE_PIXEL_SIZE = 1.0 / vec2(textureSize(TEXTURE, 0));
+    REGION_RECT = vec4(0.0, 0.0, 1.0, 1.0);
+    NORMAL.xy = (texture(NORMAL_TEXTURE, UV).xy * 2.0 - 1.0) * vec2(1.0, -1.0);
+    NORMAL.z = sqrt(max(0.0, 1.0 - dot(NORMAL.xy, NORMAL.xy)));
+    NORMAL_MAP = vec3(0.0, 0.0, 1.0);
+    NORMAL_MAP_DEPTH = 1.0;
+    SPECULAR_SHININESS = texture(SPECULAR_SHININESS_TEXTURE, UV);
+
+    gdf_fragment();
+
+#ifdef MODE_LIGHT_ONLY
+    COLOR.a = 0.0;
+#endif
+    gp_color = stored(COLOR);
+#ifdef MODE_BLEND_DISABLED
+    gp_color.a = 1.0;
+#endif
+}

@@ -1,0 +1,170 @@
+#include "spatial.glsl"
+#include "../../lighting.glsl"
+#include "cutout.glsl"
+
+in vec3 v_position;
+in vec3 v_normal;
+in vec3 v_tangent;
+in vec3 v_binormal;
+in vec2 v_uv;
+in vec2 v_uv2;
+in vec4 v_color;
+#ifdef MODE_VERTEX_LIGHTING
+in vec2 v_diffuse_and_specular;
+#endif
+
+out vec4 gp_color;
+
+#pragma shader
+
+void set_fragment_built_ins() {
+    // Instances exist only in the vertex stage: here the model is the whole batch.
+    set_scene_built_ins(mat4(1.0));
+    VERTEX = LIGHT_VERTEX = v_position;
+    VIEW = -normalize(v_position);
+    NORMAL = v_normal;
+#if defined(MODE_CULL_FRONT) || defined(MODE_CULL_DISABLED)
+    NORMAL = gl_FrontFacing ? v_normal : -v_normal;
+#endif
+    TANGENT = v_tangent;
+    BINORMAL = v_binormal;
+    UV = v_uv;
+    UV2 = v_uv2;
+    COLOR = v_color;
+    FRAGCOORD = gl_FragCoord;
+    FRONT_FACING = gl_FrontFacing;
+    SCREEN_UV = gl_FragCoord.xy * (1.0 / u_resolution);
+    DEPTH = gl_FragCoord.z;
+    POINT_COORD = vec2(0.5);
+#if defined(USES_POINT_COORD) && defined(USES_POINT_SIZE)
+    POINT_COORD = vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y);
+#endif
+
+    ALBEDO = vec3(1.0);
+    ALPHA = ALPHA_SCISSOR_THRESHOLD = ALPHA_HASH_SCALE = PREMUL_ALPHA_FACTOR = 1.0;
+    ROUGHNESS = AO = NORMAL_MAP_DEPTH = 1.0;
+    SPECULAR = 0.5;
+    NORMAL_MAP = BENT_NORMAL_MAP = vec3(0.5);
+    ANISOTROPY_FLOW = vec2(1.0, 0.0);
+    FOG = SSS_TRANSMITTANCE_COLOR = vec4(0.0, 0.0, 0.0, 1.0);
+}
+
+// A map's blue is never read, since compression may have dropped it.
+vec3 mapped_direction(vec3 texel, vec3 normal) {
+    vec2 slope = texel.xy * 2.0 - 1.0;
+    return mat3(TANGENT, BINORMAL, normal) * vec3(slope, sqrt(max(0.0, 1.0 - dot(slope, slope))));
+}
+
+vec3 shading_normal() {
+#if defined(USES_NORMAL_MAP) || defined(USES_NORMAL_MAP_DEPTH)
+    return normalize(mix(NORMAL, mapped_direction(NORMAL_MAP, NORMAL), NORMAL_MAP_DEPTH));
+#else
+    return normalize(NORMAL);
+#endif
+}
+
+Surface described_surface() {
+    Surface surface = plain_surface(shading_normal(), -normalize(LIGHT_VERTEX), ALBEDO);
+    surface.metallic = METALLIC;
+    surface.roughness = ROUGHNESS;
+#ifndef TRANSPARENT
+    surface.roughness = limited_roughness(ROUGHNESS, surface.normal);
+#endif
+    surface.specular = SPECULAR;
+    surface.rim = RIM;
+    surface.rim_tint = RIM_TINT;
+    surface.backlight = BACKLIGHT;
+    surface.clearcoat = CLEARCOAT;
+    surface.clearcoat_roughness = CLEARCOAT_ROUGHNESS;
+    surface.clearcoat_normal = normalize(NORMAL);
+    surface.anisotropy = ANISOTROPY;
+    surface.tangent = TANGENT;
+    surface.binormal = BINORMAL;
+    if (ANISOTROPY > 0.01) {
+        vec3 along = normalize(TANGENT), across = normalize(BINORMAL);
+        surface.tangent = normalize(along * ANISOTROPY_FLOW.x + across * ANISOTROPY_FLOW.y);
+        surface.binormal = normalize(across * ANISOTROPY_FLOW.x - along * ANISOTROPY_FLOW.y);
+    }
+    return surface;
+}
+
+Light direct_light(Surface surface) {
+#if defined(MODE_VERTEX_LIGHTING)
+    vec2 shares = v_diffuse_and_specular;
+    return Light(u_sun_color * shares.x, u_sun_color * shares.y * reflectance(surface));
+#elif defined(HAS_LIGHT_FUNCTION)
+    NORMAL = surface.normal;
+    VIEW = surface.view;
+    ROUGHNESS = surface.roughness;
+    LIGHT = toward_sun();
+    LIGHT_COLOR = u_sun_color * PI;
+    LIGHT_IS_DIRECTIONAL = true;
+    ATTENUATION = SPECULAR_AMOUNT = 1.0;
+    gdf_light();
+    return Light(DIFFUSE_LIGHT, SPECULAR_LIGHT);
+#else
+#ifdef MODE_SHADOW_TO_OPACITY
+    ALPHA = min(ALPHA, 0.0);
+#endif
+    return sunlight(surface, toward_sun(), u_sun_color);
+#endif
+}
+
+Light indirect_light(Surface surface) {
+    Light light = Light(vec3(0.0), vec3(0.0));
+#ifndef MODE_AMBIENT_LIGHT_DISABLED
+    vec3 ambient = mix(u_ambient, IRRADIANCE.rgb, IRRADIANCE.a) * AO;
+    light.diffuse = ambient * through_clearcoat(surface);
+#ifdef USES_RADIANCE
+    light.specular = reflected_surroundings(surface, RADIANCE.rgb * RADIANCE.a, ambient);
+#endif
+#endif
+    return light;
+}
+
+vec3 lit() {
+    Surface surface = described_surface();
+    Light indirect = indirect_light(surface), direct = direct_light(surface);
+#ifdef MODE_SHADOW_TO_OPACITY
+    ALPHA = min(ALPHA, min(length(indirect.diffuse * ALBEDO), 1.0));
+#endif
+    float reach = mix(1.0, AO, AO_LIGHT_AFFECT);
+    vec3 diffuse = (indirect.diffuse + direct.diffuse * reach) * ALBEDO * (1.0 - METALLIC);
+    return EMISSION + diffuse + direct.specular * reach + indirect.specular;
+}
+
+void main() {
+    set_fragment_built_ins();
+    gdf_fragment();
+#ifndef MODE_SHADOW_TO_OPACITY
+    cut_out();
+#endif
+#ifdef USES_DEPTH
+    gl_FragDepth = DEPTH;
+#endif
+
+#ifdef MODE_UNSHADED
+    vec3 color = ALBEDO;
+#else
+    vec3 color = lit();
+#endif
+#if defined(MODE_SHADOW_TO_OPACITY) && defined(USES_ALPHA_SCISSOR_THRESHOLD)
+    if (ALPHA < ALPHA_SCISSOR_THRESHOLD) {
+        discard;
+    }
+#endif
+#if defined(USES_FOG) && !defined(MODE_FOG_DISABLED)
+    color = color * (1.0 - FOG.a) + FOG.rgb * FOG.a;
+#endif
+    gp_color = vec4(color * PREMUL_ALPHA_FACTOR, ALPHA);
+
+#if defined(TRANSPARENT) && (defined(MODE_ALPHA_TO_COVERAGE) || defined(MODE_ALPHA_TO_COVERAGE_AND_ONE))
+    // A pixel has one sample, which is covered or is not.
+    if (ALPHA <= 0.5) {
+        discard;
+    }
+#endif
+#if !defined(TRANSPARENT) || defined(MODE_ALPHA_TO_COVERAGE_AND_ONE)
+    gp_color.a = 1.0;
+#endif
+}

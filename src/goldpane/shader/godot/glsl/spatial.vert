@@ -1,0 +1,110 @@
+#include "spatial.glsl"
+#include "../../lighting.glsl"
+
+uniform vec2 gp_clip_depth;
+
+in vec3 a_position;
+in vec3 a_normal;
+in vec4 a_tangent;
+in vec2 a_uv;
+in vec2 a_uv2;
+in vec4 a_color;
+in mat4 a_instance;
+in vec4 a_instance_color;
+in vec4 a_instance_custom;
+
+// Directions and positions are in view space.
+out vec3 v_position;
+out vec3 v_normal;
+out vec3 v_tangent;
+out vec3 v_binormal;
+out vec2 v_uv;
+out vec2 v_uv2;
+out vec4 v_color;
+#ifdef MODE_VERTEX_LIGHTING
+out vec2 v_diffuse_and_specular;
+#endif
+
+#pragma shader
+
+void set_vertex_built_ins() {
+    set_scene_built_ins(a_instance);
+    MAIN_CAM_INV_VIEW_MATRIX = gp_inverse_view;
+    MODELVIEW_MATRIX = u_view * MODEL_MATRIX;
+    MODELVIEW_NORMAL_MATRIX = mat3(u_view) * MODEL_NORMAL_MATRIX;
+    VERTEX = a_position;
+    NORMAL = normalize(a_normal);
+    TANGENT = normalize(a_tangent.xyz);
+    BINORMAL = normalize(cross(NORMAL, TANGENT) * a_tangent.w);
+    UV = a_uv;
+    UV2 = a_uv2;
+    // Godot cuts vertex colours down to 8 bits.
+    COLOR = floor(clamp(a_color, 0.0, 1.0) * 255.0 + 1e-4) / 255.0 * a_instance_color;
+    INSTANCE_CUSTOM = a_instance_custom;
+    INSTANCE_ID = gl_InstanceID;
+    VERTEX_ID = gl_VertexID;
+    POSITION = vec4(1.0);
+    POINT_SIZE = Z_CLIP_SCALE = ROUGHNESS = 1.0;
+}
+
+void transform(mat4 points, mat3 normals) {
+    VERTEX = (points * vec4(VERTEX, 1.0)).xyz;
+    NORMAL = normals * NORMAL;
+    TANGENT = mat3(points) * TANGENT;
+    BINORMAL = mat3(points) * BINORMAL;
+}
+
+#ifdef MODE_VERTEX_LIGHTING
+// Lambert and Blinn-Phong. Godot leaves the normal as long as the model's scale made it.
+vec2 diffuse_and_specular() {
+    float facing = clamp(dot(NORMAL, toward_sun()), 0.0, 1.0);
+    vec2 light = vec2(facing, 0.0);
+#ifdef MODE_DIFFUSE_LAMBERT_WRAP
+    light.x = wrapped_diffuse(facing, ROUGHNESS);
+#endif
+#ifndef MODE_SPECULAR_DISABLED
+    float shininess = 2000.0 * fifth_power(1.2 - ROUGHNESS);
+    float aligned = clamp(dot(NORMAL, normalize(toward_sun() - normalize(VERTEX))), 0.0, 1.0);
+    light.y = pow(aligned, shininess) * (shininess + 2.0) / 8.0 * facing;
+#endif
+    return light;
+}
+#endif
+
+void main() {
+    set_vertex_built_ins();
+#if defined(MODE_SKIP_VERTEX_TRANSFORM)
+    gdf_vertex();
+#elif defined(MODE_WORLD_VERTEX_COORDS)
+    transform(MODEL_MATRIX, MODEL_NORMAL_MATRIX);
+    gdf_vertex();
+    transform(u_view, mat3(u_view));
+#else
+    gdf_vertex();
+    transform(MODELVIEW_MATRIX, MODELVIEW_NORMAL_MATRIX);
+#endif
+
+    v_position = VERTEX;
+    v_normal = normalize(NORMAL);
+    v_tangent = normalize(TANGENT);
+    v_binormal = normalize(BINORMAL);
+    v_uv = UV;
+    v_uv2 = UV2;
+    v_color = COLOR;
+#ifdef MODE_VERTEX_LIGHTING
+    v_diffuse_and_specular = diffuse_and_specular();
+#endif
+
+#ifdef USES_POSITION
+    gl_Position = POSITION;
+#else
+    gl_Position = PROJECTION_MATRIX * vec4(VERTEX, 1.0);
+#endif
+#ifdef USES_Z_CLIP_SCALE
+    gl_Position.z = mix(gl_Position.w, gl_Position.z, Z_CLIP_SCALE);
+#endif
+    gl_Position.z = dot(gl_Position.zw, gp_clip_depth);
+#if defined(USES_POINT_SIZE) || defined(USES_POINT_COORD)
+    gl_PointSize = POINT_SIZE;
+#endif
+}

@@ -1,0 +1,158 @@
+"""Directives: includes, macros and conditional text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldpane.errors import GoldpaneError, suggest
+from goldpane.files import exists, shown
+from goldpane.limits import INCLUDE_DEPTH, SHADER_TOKENS
+from goldpane.shader.godot.language.conditions import holds
+from goldpane.shader.godot.language.macros import Macro, expand, touches
+from goldpane.shader.godot.language.tokens import Place, Token, lines_of_tokens
+from goldpane.shader.godot.resources import locate
+from goldpane.shader.program import ReadText
+
+_BUILT_IN_MACROS = {
+    "RENDERER_COMPATIBILITY": "0",
+    "RENDERER_MOBILE": "1",
+    "RENDERER_FORWARD_PLUS": "2",
+    "CURRENT_RENDERER": "2",
+}
+_OPENING = ("if", "ifdef", "ifndef")
+_BRANCHING = (*_OPENING, "elif", "else", "endif")
+_DIRECTIVES = (*_BRANCHING, "define", "undef", "include", "pragma", "error")
+
+
+def preprocess(path: Path, read: ReadText) -> Iterator[Token]:
+    """The tokens that the parser sees, closed by one of the kind "end"."""
+    last = Place(path, 1, 0, "")
+    count = 0
+    for line in _Preprocessor(path, read).lines((path,)):
+        count += len(line)
+        if count > SHADER_TOKENS.most:
+            SHADER_TOKENS.check(count, shown(path))
+        yield from line
+        if line:
+            last = line[-1].place
+    yield Token("end", "", last._replace(column=len(last.text.rstrip())))
+
+
+@dataclass
+class _Conditional:
+    opening: Token
+    active: bool = False
+    settled: bool = False
+    """Whether no later branch can be taken."""
+    had_else: bool = False
+
+
+class _Preprocessor:
+    def __init__(self, path: Path, read: ReadText) -> None:
+        self._read = read
+        self._included: set[Path] = set()
+        self._disabled = False
+        self._macros = {
+            name: Macro((), (Token("number", value, Place(path, 1, 0, "")),))
+            for name, value in _BUILT_IN_MACROS.items()
+        }
+
+    def lines(self, chain: tuple[Path, ...]) -> Iterator[list[Token]]:
+        """The lines of the last file in `chain`, which the others include in turn."""
+        conditionals: list[_Conditional] = []
+        for line in lines_of_tokens(self._read(chain[-1]), chain[-1]):
+            active = not conditionals or conditionals[-1].active
+            if self._disabled:
+                yield line
+            elif line[0].text != "#":
+                if active:
+                    yield expand(line, self._macros)
+            elif len(line) > 1 and line[1].text in _BRANCHING:
+                self._branch(conditionals, line[1], line[2:])
+            elif active:
+                yield from self._directive(line, chain)
+        if conditionals:
+            opening = conditionals[-1].opening
+            raise opening.place.error(f"this #{opening.text} has no #endif")
+
+    def _branch(self, conditionals: list[_Conditional], name: Token, rest: list[Token]) -> None:
+        if name.text in _OPENING:
+            skipped = bool(conditionals) and not conditionals[-1].active
+            conditionals.append(_Conditional(name, settled=skipped))
+        elif not conditionals or (conditionals[-1].had_else and name.text != "endif"):
+            raise name.place.error(f"this #{name.text} belongs to no #if")
+        if name.text in ("else", "endif") and rest:
+            raise rest[0].place.error(f"nothing may follow #{name.text} on its line")
+        if name.text == "endif":
+            conditionals.pop()
+            return
+        current = conditionals[-1]
+        current.had_else = name.text == "else"
+        current.active = not current.settled and self._is_taken(name, rest)
+        current.settled |= current.active
+
+    def _is_taken(self, name: Token, rest: list[Token]) -> bool:
+        if name.text in ("ifdef", "ifndef"):
+            return (_only_name(name, rest) in self._macros) == (name.text == "ifdef")
+        return name.text == "else" or holds(name, rest, self._macros)
+
+    def _directive(self, line: list[Token], chain: tuple[Path, ...]) -> Iterator[list[Token]]:
+        if len(line) == 1 or not touches(line[0], line[1]):
+            raise line[0].place.error("a directive's name must follow '#' at once")
+        name, rest = line[1], line[2:]
+        match name.text:
+            case "include":
+                yield from self._include(name, rest, chain)
+            case "define":
+                self._define(name, rest)
+            case "undef":
+                if _only_name(name, rest) in _BUILT_IN_MACROS:
+                    raise rest[0].place.error(f"'{rest[0].text}' is built in, and stays defined")
+                self._macros.pop(rest[0].text, None)
+            case "pragma":
+                if _only_name(name, rest) != "disable_preprocessor":
+                    raise rest[0].place.error("Godot's only #pragma is disable_preprocessor")
+                self._disabled = True
+            case "error":
+                raise name.place.error("the shader stops itself with #error")
+            case unknown:
+                raise name.place.error(
+                    f"Godot has no directive #{unknown}", suggest(unknown, _DIRECTIVES)
+                )
+
+    def _define(self, directive: Token, rest: list[Token]) -> None:
+        name = _only_name(directive, rest[:1])
+        if name in self._macros:
+            raise rest[0].place.error(
+                f"the macro '{name}' is already defined", f"Put #undef {name} before this line."
+            )
+        self._macros[name] = Macro.define(rest[0], rest[1:])
+
+    def _include(
+        self, directive: Token, rest: list[Token], chain: tuple[Path, ...]
+    ) -> Iterator[list[Token]]:
+        if [token.kind for token in rest] != ["string"]:
+            raise directive.place.error("#include needs one path, in double quotes")
+        written, place = rest[0].text[1:-1], rest[0].place
+        path = locate(written, chain[-1], self._read)
+        if path in chain:
+            cycle = " -> ".join(shown(link) for link in (*chain[chain.index(path) :], path))
+            raise place.error(f"the includes form a cycle: {cycle}", "Remove one of them.")
+        if path in self._included:
+            return
+        if path.suffix.lower() != ".gdshaderinc":
+            raise place.error(f"'{written}' is not a .gdshaderinc file, so it cannot be included")
+        if not exists(path):
+            try:
+                self._read(path)
+            except GoldpaneError as error:
+                raise place.error(error.cause, error.remedy) from error
+        INCLUDE_DEPTH.check(len(chain), f"{place}: the shader")
+        self._included.add(path)
+        yield from self.lines((*chain, path))
+
+
+def _only_name(directive: Token, rest: list[Token]) -> str:
+    if [token.kind for token in rest] != ["word"]:
+        raise directive.place.error(f"#{directive.text} needs one name")
+    return rest[0].text

@@ -1,0 +1,271 @@
+"""The syntax tree. The parser builds it, and the checker fills in the fields that have defaults."""
+
+from dataclasses import dataclass, field
+from typing import Literal as OneOf
+from typing import TypeAlias
+
+from goldpane.shader.godot.language.tokens import Place, Token
+from goldpane.shader.godot.language.types import VOID, Type
+
+SymbolKind: TypeAlias = OneOf["built-in", "uniform", "varying", "constant", "parameter", "variable"]
+
+
+@dataclass(eq=False)
+class Symbol:
+    """Something that a name stands for."""
+
+    name: str
+    kind: SymbolKind
+    type: Type
+    read_only: bool = False
+    value: tuple[float, ...] | None = None
+
+
+@dataclass(eq=False)
+class Node:
+    place: Place
+
+
+@dataclass(eq=False, kw_only=True)
+class Expression(Node):
+    type: Type = VOID
+    value: tuple[float, ...] | None = None
+    """Its components, where Godot works them out before the shader runs."""
+    is_literal: bool = False
+    """Whether it is made of literals alone, as `-1` and `vec2(0, 1)` are and `1 + 1` is not."""
+
+
+@dataclass(eq=False)
+class Literal(Expression):
+    pass
+
+
+@dataclass(eq=False)
+class Name(Expression):
+    name: str
+    symbol: Symbol = field(init=False)
+
+
+@dataclass(eq=False)
+class Group(Expression):
+    inner: Expression
+
+
+@dataclass(eq=False)
+class Unary(Expression):
+    operator: str
+    operand: Expression
+    is_postfix: bool = False
+
+
+@dataclass(eq=False)
+class Binary(Expression):
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@dataclass(eq=False)
+class Assignment(Expression):
+    operator: str
+    target: Expression
+    source: Expression
+
+
+@dataclass(eq=False)
+class Ternary(Expression):
+    condition: Expression
+    if_true: Expression
+    if_false: Expression
+
+
+@dataclass(eq=False)
+class Call(Expression):
+    """Of a function, or of the constructor of a type or struct."""
+
+    name: str
+    arguments: list[Expression]
+    function: "Function | None" = None
+    """The user's function, if it is one of theirs."""
+
+
+@dataclass(eq=False)
+class Member(Expression):
+    """A struct's field, or a swizzle."""
+
+    owner: Expression
+    name: str
+
+
+@dataclass(eq=False)
+class Index(Expression):
+    owner: Expression
+    index: Expression
+
+
+@dataclass(eq=False)
+class Length(Expression):
+    owner: Expression
+
+
+@dataclass(eq=False)
+class WrittenType(Node):
+    name: str
+    is_array: bool = False
+    length: Expression | None = None
+
+
+@dataclass(eq=False)
+class ArrayLiteral(Expression):
+    written: WrittenType | None
+    """None for the form in braces."""
+    items: list[Expression]
+
+
+@dataclass(eq=False)
+class Variable(Node):
+    """Also a constant, a struct's field, a parameter, a uniform or a varying."""
+
+    name: str
+    written: WrittenType
+    initial: Expression | None = None
+    qualifiers: tuple[str, ...] = ()
+    type: Type = VOID
+
+
+@dataclass(eq=False)
+class Declaration(Node):
+    variables: list[Variable]
+
+
+@dataclass(eq=False)
+class Block(Node):
+    statements: "list[Statement]"
+
+
+@dataclass(eq=False)
+class Evaluation(Node):
+    expression: Expression
+
+
+@dataclass(eq=False)
+class If(Node):
+    condition: Expression
+    then: "Statement"
+    otherwise: "Statement | None"
+
+
+@dataclass(eq=False)
+class For(Node):
+    start: Declaration | None
+    conditions: list[Expression]
+    steps: list[Expression]
+    body: "Statement"
+
+
+@dataclass(eq=False)
+class While(Node):
+    condition: Expression
+    body: "Statement"
+    tests_first: bool
+
+
+@dataclass(eq=False)
+class Case(Node):
+    label: Expression | None
+    body: Block
+
+
+@dataclass(eq=False)
+class Switch(Node):
+    subject: Expression
+    cases: list[Case]
+
+
+@dataclass(eq=False)
+class Jump(Node):
+    """`return`, `break`, `continue` or `discard`."""
+
+    keyword: str
+    result: Expression | None = None
+
+
+Statement: TypeAlias = Declaration | Block | Evaluation | If | For | While | Switch | Jump
+
+
+@dataclass(eq=False)
+class Function(Node):
+    name: str
+    written: WrittenType
+    parameters: list[Variable]
+    body: Block
+    type: Type = VOID
+    callees: "list[Function]" = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Struct(Node):
+    name: str
+    fields: list[Variable]
+
+
+@dataclass(eq=False)
+class Hint(Node):
+    name: str
+    arguments: list[Expression | Token]
+
+
+@dataclass(eq=False)
+class Uniform(Node):
+    variable: Variable
+    hints: list[Hint]
+
+    def has(self, hint: str) -> bool:
+        return any(given.name == hint for given in self.hints)
+
+    def hint_starting(self, prefix: str) -> str | None:
+        return next((hint.name for hint in self.hints if hint.name.startswith(prefix)), None)
+
+
+@dataclass(eq=False)
+class Varying(Node):
+    variable: Variable
+    set_in: str | None = None
+    """The processor function that assigns it."""
+
+
+@dataclass(eq=False)
+class Modes(Node):
+    keyword: str
+    """`render_mode` or `stencil_mode`."""
+    modes: list[Token]
+
+
+TopLevel: TypeAlias = Declaration | Function | Struct | Uniform | Varying | Modes
+
+
+@dataclass
+class Shader:
+    """A whole shader that has passed the checker."""
+
+    type: str
+    definitions: list[Struct | Declaration] = field(default_factory=list)
+    uniforms: dict[str, Uniform] = field(default_factory=dict)
+    varyings: dict[str, Varying] = field(default_factory=dict)
+    functions: list[Function] = field(default_factory=list)
+    render_modes: dict[str, Place] = field(default_factory=dict)
+    stencil_modes: dict[str, Place] = field(default_factory=dict)
+    stencil_reference: int | None = None
+    uses: dict[str, dict[str, Place]] = field(default_factory=dict)
+    """Where each function first uses each built-in, uniform and varying: by name, then function."""
+
+    def function(self, name: str) -> Function | None:
+        return next((function for function in self.functions if function.name == name), None)
+
+    def reached_from(self, *names: str) -> list[Function]:
+        """These functions and all that they call, in the order of their definition."""
+        reached = {function for function in self.functions if function.name in names}
+        for function in reversed(self.functions):
+            if function in reached:
+                reached.update(function.callees)
+        return [function for function in self.functions if function in reached]

@@ -1,0 +1,62 @@
+"""What a shader's render modes, and the built-ins that it uses, mean for how it is drawn."""
+
+from collections.abc import Iterable
+from typing import Literal, cast
+
+from goldpane.shader.godot.language.hints import SCREEN_HINTS
+from goldpane.shader.godot.language.syntax import Shader
+from goldpane.shader.program import Blend, Cull, State
+
+_DEPTH_TESTS: dict[str, Literal["nearer", "farther", "always"]] = {
+    "default": "nearer",
+    "inverted": "farther",
+    "disabled": "always",
+}
+
+
+def canvas_state(shader: Shader) -> State:
+    blend = _choice(shader.render_modes, "blend_", "mix").replace("disabled", "none")
+    return State(cast(Blend, blend), depth_test="always", depth_write=False)
+
+
+def spatial_state(shader: Shader) -> State:
+    modes = shader.render_modes
+    has_coverage = any(mode.startswith("alpha_to_coverage") for mode in modes)
+    blend = "mix" if has_coverage else _choice(modes, "blend_", "mix")
+    depth_draw = _choice(modes, "depth_draw_", "opaque")
+    depth_test = _choice(modes, "depth_test_", "default")
+    has_plain_depth = depth_draw != "never" and depth_test == "default"
+    transparent = _blends_by_alpha(shader) or blend != "mix" or not has_plain_depth
+    transparent |= _reads_screen(shader)
+    return State(
+        blend=cast(Blend, blend) if transparent else "none",
+        cull=cast(Cull, _choice(modes, "cull_", "back").replace("disabled", "none")),
+        depth_test=_DEPTH_TESTS[depth_test],
+        depth_write=depth_test != "disabled" and (depth_draw == "always" or not transparent),
+        transparent=transparent,
+    )
+
+
+def _blends_by_alpha(shader: Shader) -> bool:
+    """Naming ALPHA at all is enough, even to read it, unless it only serves to cut holes."""
+    is_cut = _uses(shader, "ALPHA_SCISSOR_THRESHOLD", "ALPHA_HASH_SCALE")
+    return _uses(shader, "ALPHA") and (not is_cut or _softens_edges(shader))
+
+
+def _softens_edges(shader: Shader) -> bool:
+    return _uses(shader, "ALPHA_ANTIALIASING_EDGE", "ALPHA_TEXTURE_COORDINATE")
+
+
+def _reads_screen(shader: Shader) -> bool:
+    return any(
+        name in shader.uses and any(map(uniform.has, SCREEN_HINTS))
+        for name, uniform in shader.uniforms.items()
+    )
+
+
+def _uses(shader: Shader, *names: str) -> bool:
+    return any(name in shader.uses for name in names)
+
+
+def _choice(modes: Iterable[str], family: str, default: str) -> str:
+    return next((mode.removeprefix(family) for mode in modes if mode.startswith(family)), default)

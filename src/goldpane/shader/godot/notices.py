@@ -1,0 +1,45 @@
+"""Warnings: what a shader asks for that a shot cannot give, and Godot's traps."""
+
+from collections.abc import Iterator
+
+from goldpane.shader.godot.language.syntax import Shader
+
+_NO_BONES = "models are drawn without their skeletons, so it is zero"
+_NO_CUSTOM = "models carry no custom vertex data, so it is zero"
+_NO_OCCLUDERS = "a shot has no 2D occluders to be near"
+_NO_2D_LIGHTS = "a shot has no 2D lights"
+_IGNORED_BUILT_INS = {
+    "SSS_STRENGTH": "subsurface scattering is not drawn",
+    **dict.fromkeys(("BONE_INDICES", "BONE_WEIGHTS"), _NO_BONES),
+    **dict.fromkeys(("CUSTOM0", "CUSTOM1", "CUSTOM2", "CUSTOM3"), _NO_CUSTOM),
+    **dict.fromkeys(("texture_sdf", "texture_sdf_normal"), _NO_OCCLUDERS),
+}
+_IGNORED_MODES = {
+    "shadow_to_opacity": "a shot has no shadows",
+    "debug_shadow_splits": "a shot has no shadows",
+    "particle_trails": "a shot has no particles",
+    "light_only": f"{_NO_2D_LIGHTS}, so nothing shows",
+}
+_OF_THE_BATCH = ("MODEL_MATRIX", "MODEL_NORMAL_MATRIX", "NODE_POSITION_WORLD", "NODE_POSITION_VIEW")
+
+
+def unsupported(shader: Shader) -> Iterator[str]:
+    for name, reason in _IGNORED_BUILT_INS.items():
+        if name in shader.uses and name not in (*shader.uniforms, *shader.varyings):
+            yield f"{next(iter(shader.uses[name].values()))}: {name}: {reason}"
+    for mode, reason in _IGNORED_MODES.items():
+        if mode in shader.render_modes:
+            yield f"{shader.render_modes[mode]}: {mode}: {reason}"
+    light = shader.function("light")
+    if light and light.body.statements and shader.type == "canvas_item":
+        yield f"{light.place}: light() is checked but never runs: {_NO_2D_LIGHTS}"
+
+
+def batch_traps(shader: Shader) -> Iterator[str]:
+    for name in _OF_THE_BATCH:
+        for function, place in shader.uses.get(name, {}).items():
+            if function != "vertex":
+                yield (
+                    f"{place}: in {function}(), {name} is the whole batch's and not this "
+                    "instance's; read it in vertex() and hand it on in a flat varying"
+                )

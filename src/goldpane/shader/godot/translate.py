@@ -1,0 +1,82 @@
+"""A checked shader, set into the GLSL that does what Godot's renderer does around it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from goldpane.files import shown
+from goldpane.image.texture import Sampler
+from goldpane.shader.godot import notices
+from goldpane.shader.godot.emitter import Emitter, Line
+from goldpane.shader.godot.language.builtins import DIALECTS
+from goldpane.shader.godot.language.syntax import Shader
+from goldpane.shader.godot.modes import canvas_state, spatial_state
+from goldpane.shader.godot.parameters import Uniforms
+from goldpane.shader.godot.spelling import function_name
+from goldpane.shader.library import library_text
+from goldpane.shader.program import Convention, Parameter, Program, ReadText, Stage, State
+
+_USERS_PART = "#pragma shader\n"
+_STRETCHED = Sampler(mipmaps=None, wrap_u="clamp", wrap_v="clamp")
+# What a CanvasTexture adds to a picture. A shot may set them as it does uniforms.
+_CANVAS_MAPS = {"NORMAL_TEXTURE": "#8080ff", "SPECULAR_SHININESS_TEXTURE": "#ffffff"}
+
+
+def translate(shader: Shader, path: Path, read: ReadText) -> Program:
+    is_3d = shader.type == "spatial"
+    state = spatial_state(shader) if is_3d else canvas_state(shader)
+    uniforms = Uniforms.of(shader, path, read)
+    if not is_3d:
+        uniforms.bindings["TEXTURE"] = "u_base_texture"
+        for name, fill in _CANVAS_MAPS.items():
+            uniforms.parameters[name] = Parameter(name, "sampler2D", None, fill, sampler=_STRETCHED)
+    return Program(
+        shown(path),
+        _stage(shader, state, "vert", "vertex"),
+        _stage(shader, state, "frag", *(("fragment", "light") if is_3d else ("fragment",))),
+        "gp_color",
+        Convention.GODOT_3D if is_3d else Convention.GODOT_2D,
+        state,
+        uniforms.parameters,
+        uniforms.bindings,
+        uniforms.input_samplers,
+        warnings=(*uniforms.warnings, *notices.unsupported(shader)),
+        batch_warnings=tuple(notices.batch_traps(shader)),
+    )
+
+
+def _stage(shader: Shader, state: State, suffix: str, *processors: str) -> Stage:
+    before, after = library_text(f"godot/glsl/{shader.type}.{suffix}").split(_USERS_PART)
+    lines = [
+        *map(Line, library_text("godot/glsl/common.glsl").splitlines()),
+        *map(Line, _switches(shader, state)),
+        *map(Line, _built_ins(shader, processors)),
+        *map(Line, before.splitlines()),
+        *Emitter(shader).stage(*processors),
+        *(
+            Line(f"void {function_name(name)}() {{}}")
+            for name in processors
+            if not shader.function(name)
+        ),
+        *map(Line, after.splitlines()),
+    ]
+    texts, origins = zip(*lines, strict=True)
+    return Stage("\n".join(texts) + "\n", origins)
+
+
+def _switches(shader: Shader, state: State) -> Iterator[str]:
+    dialect = DIALECTS[shader.type]
+    yield from (f"#define MODE_{mode.upper()}" for mode in shader.render_modes)
+    yield from (f"#define USES_{name}" for name in shader.uses if dialect.has(name))
+    if shader.function("light"):
+        yield "#define HAS_LIGHT_FUNCTION"
+    if state.transparent:
+        yield "#define TRANSPARENT"
+
+
+def _built_ins(shader: Shader, processors: tuple[str, ...]) -> Iterator[str]:
+    """They are globals under Godot's own names, which main() fills in and reads back."""
+    scopes = DIALECTS[shader.type].processors
+    symbols = {name: symbol for each in processors for name, symbol in scopes[each].items()}
+    for name, symbol in symbols.items():
+        kind = symbol.type
+        yield f"uniform {kind} {name};" if kind.is_sampler else f"{kind} {name} = {kind}(0);"
