@@ -7,7 +7,6 @@ every core at once, which is as fast as it can be made to go. Needs npm, to fetc
 import argparse
 import os
 import resource
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -51,7 +50,6 @@ def changed(pixels, index):
 
 
 def write_pairs(folder):
-    """The same pictures differ in their bytes, so that neither tool can skip decoding them."""
     frames = [frame(seed) for seed in range(5)]
     for side in ("expected", "actual", "odiff"):
         (folder / side).mkdir()
@@ -59,7 +57,13 @@ def write_pairs(folder):
         pixels = frames[index % len(frames)]
         Image.fromarray(pixels).save(folder / f"expected/{index}.png")
         actual = changed(pixels, index) if index % 2 else pixels
-        Image.fromarray(actual).save(folder / f"actual/{index}.png", dpi=(72, 72))
+        Image.fromarray(actual).save(folder / f"actual/{index}.png")
+
+
+def save_again(folder):
+    """Give equal pictures unequal bytes, as another encoder would."""
+    for path in (folder / "actual").iterdir():
+        Image.open(path).copy().save(path, compress_level=5)
 
 
 def install_odiff(folder):
@@ -94,6 +98,18 @@ def timed(run):
     return now() - start
 
 
+def race(title, binary, folder, rounds):
+    runs = {"goldpane": lambda: run_goldpane(folder), "odiff": lambda: run_odiff(binary, folder)}
+    times = [[timed(run) for run in runs.values()] for _ in range(rounds)]
+    for tool in runs:
+        assert len(list((folder / tool).iterdir())) == PAIRS // 2
+    for measure, (ours, theirs) in zip(("clock", "CPU"), np.median(times, axis=0).T, strict=True):
+        print(
+            f"{title}, {measure} time: goldpane {ours:.2f} s, odiff {theirs:.2f} s: "
+            f"{ours / theirs:.2f} of odiff's (target: at most 1)"
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3)
@@ -102,19 +118,9 @@ def main():
         folder = Path(name)
         binary = install_odiff(folder)
         write_pairs(folder)
-        runs = {
-            "goldpane": lambda: run_goldpane(folder),
-            "odiff": lambda: run_odiff(binary, folder),
-        }
-        times = [[timed(run) for run in runs.values()] for _ in range(rounds)]
-        for tool in runs:
-            assert len(list((folder / tool).iterdir())) == PAIRS // 2
-    for index, measure in enumerate(("clock", "CPU")):
-        ours, theirs = (statistics.median(row[tool][index] for row in times) for tool in (0, 1))
-        print(
-            f"diff, {measure} time: goldpane {ours:.2f} s, odiff {theirs:.2f} s: "
-            f"{ours / theirs:.2f} of odiff's (target: at most 1)"
-        )
+        race("diff, one encoder", binary, folder, rounds)
+        save_again(folder)
+        race("diff, two encoders", binary, folder, rounds)
 
 
 if __name__ == "__main__":

@@ -111,6 +111,11 @@ def test_a_broken_picture_is_reported_and_the_rest_compared(cli):
     assert "new/a.png is cut short or damaged" in result.stderr
 
 
+def test_two_copies_of_a_broken_picture_do_not_pass(cli):
+    Path("a.png").write_bytes(encode_png(BLACK)[:100])
+    assert cli("diff", "a.png", "a.png").exit_code == 2
+
+
 def test_differences_inside_a_compared_folder_are_not_compared_and_go_once_mended(cli):
     save("old/a.png", BLACK)
     save("new/a.png", BLOCK)

@@ -51,11 +51,23 @@ def decode(data: bytes, name: str) -> Pixels:
             PngImagePlugin.PngImageFile(io.BytesIO(data)).verify()
             if "transparency" in image.info and image.mode != "P":
                 return _with_color_key(image, data, name)
+            if image.mode == "RGB":
+                image.putalpha(255)  # In place, where converting would copy.
         return _from_image(image, name)
 
 
 def read_pixels(path: Path) -> Pixels:
     return decode(read_bytes(path), shown(path))
+
+
+def checked_size(data: bytes, name: str) -> tuple[int, int]:
+    """The width and height of a picture that is whole. A PNG's checksums spare decoding it."""
+    with _opened(data, name) as image:
+        if image.format == "PNG":
+            image.verify()
+        else:
+            image.load()
+        return image.size
 
 
 def decode_text(data: bytes, name: str) -> dict[str, str]:

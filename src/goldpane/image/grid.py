@@ -1,4 +1,4 @@
-"""Neighbourhoods, cells and clusters on one plane of a picture."""
+"""Neighbourhoods and cells on one plane of a picture."""
 
 from typing import Any, TypeAlias
 
@@ -59,28 +59,3 @@ def local_mean(values: NDArray[Any]) -> NDArray[np.float32]:
 def spread(cells: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
     """Each cell's value on all of its pixels."""
     return cells.repeat(CELL, axis=1).repeat(CELL, axis=0)[: shape[0], : shape[1]]
-
-
-def label(mask: NDArray[Any]) -> tuple[NDArray[Any], int]:
-    """A number from 1 for each group that touches by sides or corners, and how many there are."""
-    from scipy import ndimage
-
-    return ndimage.label(mask, np.ones((3, 3), bool))
-
-
-def large_clusters(mask: Mask, weights: Plane, most: int) -> tuple[Mask, int]:
-    """The clusters that weigh more than `most`, and how many pixels the largest of those has."""
-    large = np.zeros_like(mask)
-    if not mask.any():
-        return large, 0
-    # Only rows that hold something, and a blank one after each run: masks are mostly empty.
-    used = np.asarray(mask.any(axis=1))
-    used[1:] |= used[:-1].copy()
-    window = np.flatnonzero(used), bounds(mask)[1]
-    part = np.ascontiguousarray(mask[window])
-    members = label(part)[0][part]
-    sizes = np.bincount(members)
-    over = np.bincount(members, weights[window][part]) > most
-    part[part.copy()] = over[members]
-    large[window] = part
-    return large, int(sizes[over].max(initial=0))

@@ -10,7 +10,7 @@ from typing import Any, Literal, NoReturn, TypeAlias
 
 from goldpane.errors import GoldpaneError
 from goldpane.files import read_bytes, shown, write_atomic
-from goldpane.image.codec import FORMATS, decode
+from goldpane.image.codec import FORMATS, checked_size, decode
 from goldpane.image.compare import Comparison, Tolerance, compare
 from goldpane.image.difference import difference_png
 
@@ -94,15 +94,23 @@ def _outcome(pair: Pair, tolerance: Tolerance) -> Outcome:
     if pair.expected is None or pair.actual is None:
         return Outcome(pair, "extra" if pair.expected is None else "missing")
     try:
-        old, new = read_bytes(pair.expected), read_bytes(pair.actual)
-        expected = decode(old, shown(pair.expected))
-        actual = expected if new == old else decode(new, shown(pair.actual))
-        comparison = compare(expected, actual, tolerance)
-        if not comparison.passed:
-            write_atomic(pair.difference, difference_png(expected, actual, comparison))
+        comparison = _compare_files(pair.expected, pair.actual, pair.difference, tolerance)
     except GoldpaneError as error:
+        # A fresh error, since the traceback would keep the pixels in memory.
         return Outcome(pair, "error", error=GoldpaneError(error.cause, error.remedy))
     return Outcome(pair, "passed" if comparison.passed else "failed", comparison)
+
+
+def _compare_files(old: Path, new: Path, difference: Path, tolerance: Tolerance) -> Comparison:
+    old_bytes, new_bytes = read_bytes(old), read_bytes(new)
+    if old_bytes == new_bytes:
+        size = checked_size(old_bytes, shown(old))
+        return Comparison(size, size)
+    expected, actual = decode(old_bytes, shown(old)), decode(new_bytes, shown(new))
+    comparison = compare(expected, actual, tolerance)
+    if not comparison.passed:
+        write_atomic(difference, difference_png(expected, actual, comparison))
+    return comparison
 
 
 def _pictures(root: Path, skip: Sequence[Path]) -> dict[str, Path]:

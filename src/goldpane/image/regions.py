@@ -5,8 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from goldpane.image.clusters import label
 from goldpane.image.codec import Pixels
-from goldpane.image.grid import CELL, Plane, bounds, cell_sums, label, spread
+from goldpane.image.grid import CELL, Plane, bounds, cell_sums, spread
 
 Color: TypeAlias = tuple[int, ...]
 
@@ -48,20 +49,21 @@ def find_regions(
     Pixels in the same or touching cells are one region, so a dotted line is not a hundred.
     The arrays are a part of the pictures, whose top left pixel is `origin`.
     """
-    from scipy import ndimage
-
     cells = cell_sums(weight)
-    labels, count = label(cells)
-    totals = np.bincount(labels.ravel(), cells.ravel())[1:]
-    boxes = ndimage.find_objects(labels)
+    used = cells > 0
+    labels = np.full(cells.shape, -1, np.int32)
+    labels[used] = label(used)
+    totals = np.bincount(labels[used], cells[used])
     regions = []
-    for index in np.argsort(-totals, kind="stable")[:MOST_REGIONS]:
-        rows, columns = (slice(span.start * CELL, span.stop * CELL) for span in boxes[index])
+    for index in np.argsort(-totals, kind="stable")[:MOST_REGIONS].tolist():
+        own_cells = labels == index
+        box = bounds(own_cells)
+        rows, columns = (slice(span.start * CELL, span.stop * CELL) for span in box)
         inside = weight[rows, columns]
-        own = inside * spread(labels[boxes[index]] == index + 1, inside.shape)
+        own = inside * spread(own_cells[box], inside.shape)
         corner = origin[0] + columns.start, origin[1] + rows.start
         regions.append(_region(own, expected[rows, columns], actual[rows, columns], corner))
-    return tuple(regions), count
+    return tuple(regions), len(totals)
 
 
 def _region(weight: Plane, expected: Pixels, actual: Pixels, origin: tuple[int, int]) -> Region:

@@ -11,8 +11,9 @@ import numpy as np
 
 from goldpane.errors import counted
 from goldpane.image.change import Change
+from goldpane.image.clusters import large_clusters
 from goldpane.image.codec import Pixels
-from goldpane.image.grid import Mask, large_clusters
+from goldpane.image.grid import Mask
 from goldpane.image.tolerance import Tolerance
 
 # Visible steps come in larger clusters than outright ones do, where mipmap levels meet.
