@@ -1,6 +1,7 @@
 """Running a job's draw calls in order. The public methods are what the client may ask for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -9,19 +10,26 @@ import numpy as np
 
 from goldpane.geometry.arrays import Floats
 from goldpane.gl.context import Gl
-from goldpane.gl.frame import Frame
+from goldpane.gl.frame import Frame, Target
 from goldpane.gl.inputs import frame_inputs
 from goldpane.gl.job import DrawCall, Job, Layer, Rendering
+from goldpane.gl.layered import LayeredTextures, take_layered
 from goldpane.gl.meshes import Meshes, attribute_sources
+from goldpane.gl.mipmaps import blurred, halved
 from goldpane.gl.part_ids import id_call, id_program
-from goldpane.gl.programs import Linked
+from goldpane.gl.programs import Linked, Uniform
+from goldpane.gl.raster import Raster
+from goldpane.gl.screen import Canvas, remake_mipmaps
 from goldpane.gl.state import apply_state
 from goldpane.gl.textures import Textures
 from goldpane.gl.uniforms import UniformFeed, check_members
+from goldpane.shader.inputs import Pass
 from goldpane.shader.program import Convention, Program
 
 Captured: TypeAlias = dict[str, moderngl.Texture]
-_CAPTURED_INPUTS = {"gp_screen_texture", "gp_depth_texture"}
+_CAPTURED_INPUTS = {"gp_screen_texture", "gp_depth_texture", "gp_normal_roughness_texture"}
+# What Godot makes of the zeros that it leaves where nothing is drawn.
+_NO_NORMAL = (0.2113, 0.2113, 0.2113, 0.0)
 
 
 class Painter:
@@ -29,7 +37,12 @@ class Painter:
         self._gl = gl
         self._frame = Frame(gl)
         self._meshes = Meshes(gl.context)
-        self._textures = Textures(gl)
+        self._raster = Raster(gl)
+        self._canvas = Canvas(gl)
+        self._opengl_textures = Textures(gl)
+        self._godot_textures = Textures(gl, own_mipmaps=True)
+        self._layered_textures = LayeredTextures(gl, self._godot_textures)
+        self._layered: WeakKeyDictionary[Program, dict[str, Uniform]] = WeakKeyDictionary()
         self._linked: WeakKeyDictionary[Program, Linked] = WeakKeyDictionary()
         self._id_programs: WeakKeyDictionary[Program, Program] = WeakKeyDictionary()
         self._shared_inputs: dict[tuple[Convention, bool], dict[str, Any]] = {}
@@ -53,7 +66,7 @@ class Painter:
 
     def map_parts(self, job: Job) -> Floats:
         # What a shader discards may depend on the colours behind it.
-        reads_frame = any(self._reads_frame(call) for call in job.calls)
+        reads_frame = any(self._frame_reads(call) for call in job.calls)
         captures = self._draw_colors(job) if reads_frame else [{}] * len(job.calls)
         self._begin(job, colors=False)
         for number, (call, captured) in enumerate(zip(job.calls, captures, strict=True)):
@@ -66,15 +79,21 @@ class Painter:
         """Draw the job, and give the copies of the frame that each call could read."""
         self._begin(job, colors=True)
         captures: list[Captured] = []
-        after_opaque: Captured = {}
-        reads_3d = any(self._reads_frame(call) for call in job.calls if not call.layer.is_flat)
-        for call in job.calls:
-            if call.layer is Layer.TRANSPARENT and reads_3d and not after_opaque:
-                after_opaque = self._capture(Convention.GODOT_3D)
-            if call.layer.is_flat and self._reads_frame(call):
-                captures.append(self._capture(call.program.convention))
-            else:
-                captures.append(after_opaque)
+        # As in Godot, the scene and the canvas are each copied once, however many draws read them.
+        copies: dict[Convention, Captured] = {}
+        readers = [call for call in job.calls if self._frame_reads(call)]
+        for number, call in enumerate(job.calls):
+            convention = call.program.convention
+            if convention is Convention.GODOT_2D and number:
+                self._frame.convert(convention)
+                self._canvas.settle(self._frame.framebuffer)
+            if call.layer is Layer.TRANSPARENT:
+                convention = Convention.GODOT_3D
+            is_due = call.layer is Layer.TRANSPARENT or self._frame_reads(call)
+            if is_due and convention not in copies:
+                own = [each for each in readers if each.program.convention is convention]
+                copies[convention] = self._capture(job, convention, own) if own else {}
+            captures.append(copies.get(convention, {}))
             self._run(job, call, captures[-1])
             self._check(call)
         return captures
@@ -82,15 +101,50 @@ class Painter:
     def _begin(self, job: Job, *, colors: bool) -> None:
         self._shared_inputs.clear()
         self._warnings.clear()
+        has_stencil = any(call.state.stencil for call in job.calls)
+        # Godot lays down all depth first, which shows only in what reaches the stencil.
+        early = [
+            call
+            for call in job.calls
+            if call.state.depth_prepass or (has_stencil and _is_opaque_3d(call))
+        ]
         first = job.calls[0].program.convention if job.calls else Convention.OPENGL
+        if early or has_stencil:
+            first = Convention.GODOT_3D
         self._frame.begin(job.size, first, job.background if colors else None)
+        framebuffer = self._frame.framebuffer
+        if has_stencil:
+            self._raster.add_stencil(framebuffer)
+        framebuffer.color_mask = (False,) * 4
+        try:
+            for call in early:
+                self._run(job, _for_pass(call, Pass.DEPTH), {})
+        finally:
+            framebuffer.color_mask = (True,) * 4
 
-    def _capture(self, convention: Convention) -> Captured:
+    def _capture(self, job: Job, convention: Convention, readers: list[DrawCall]) -> Captured:
         self._frame.convert(convention)
         copy = self._frame.capture()
-        return {"gp_screen_texture": copy.color, "gp_depth_texture": copy.depth}
+        captured = {"gp_screen_texture": copy.color, "gp_depth_texture": copy.depth}
+        if any(each.mipmaps for call in readers for each in call.program.input_samplers.values()):
+            remake_mipmaps(copy.color, blurred if convention is Convention.GODOT_2D else halved)
+        if any("gp_normal_roughness_texture" in self._frame_reads(call) for call in readers):
+            captured["gp_normal_roughness_texture"] = self._normals_and_roughness(job)
+        return captured
 
-    def _run(self, job: Job, call: DrawCall, captured: Captured) -> None:
+    def _normals_and_roughness(self, job: Job) -> moderngl.Texture:
+        target = Target(self._gl, job.size)
+        target.framebuffer.use()
+        target.framebuffer.clear(*_NO_NORMAL, depth=0.0)
+        for call in job.calls:
+            if _is_opaque_3d(call) or call.state.depth_prepass:
+                self._run(job, _for_pass(call, Pass.NORMAL_ROUGHNESS), {}, target.framebuffer)
+        self._frame.framebuffer.use()
+        return target.color
+
+    def _run(
+        self, job: Job, call: DrawCall, captured: Captured, into: moderngl.Framebuffer | None = None
+    ) -> None:
         linked = self._link(call.program)
         convention, flat = call.program.convention, call.layer.is_flat
         self._frame.convert(convention)
@@ -99,11 +153,15 @@ class Painter:
                 job, convention, flat=flat, clip_control=self._gl.has_clip_control
             )
         shared = self._shared_inputs[convention, flat]
-        feed = UniformFeed(call, linked, self._textures, shared, captured)
+        is_opengl = convention is Convention.OPENGL
+        textures = self._opengl_textures if is_opengl else self._godot_textures
+        feed = UniformFeed(call, linked, textures, shared, captured)
         feed.apply()
+        self._layered_textures.bind(call, linked, self._layered[call.program])
         self._warnings.update(dict.fromkeys(feed.warnings))
-        apply_state(self._gl.context, self._frame.framebuffer, call)
-        self._meshes.draw(call, linked)
+        apply_state(self._gl.context, into or self._frame.framebuffer, call)
+        with self._raster.set_for(call) as drawn:
+            self._meshes.draw(drawn, linked)
 
     def _check(self, call: DrawCall) -> None:
         """Catch the mistakes that only show once the driver has said what a program reads."""
@@ -113,12 +171,22 @@ class Painter:
             warning = f"{call.program.name} does not read a_instance, so instances are not placed"
             self._warnings[warning] = None
 
-    def _reads_frame(self, call: DrawCall) -> bool:
+    def _frame_reads(self, call: DrawCall) -> set[str]:
         bindings = call.program.bindings
         names = self._link(call.program).uniforms
-        return any(bindings.get(name, name) in _CAPTURED_INPUTS for name in names)
+        return _CAPTURED_INPUTS.intersection(bindings.get(name, name) for name in names)
 
     def _link(self, program: Program) -> Linked:
         if program not in self._linked:
-            self._linked[program] = Linked(self._gl, program)
+            linked = self._linked[program] = Linked(self._gl, program)
+            self._layered[program] = take_layered(program, linked)
         return self._linked[program]
+
+
+def _is_opaque_3d(call: DrawCall) -> bool:
+    return call.layer is Layer.OPAQUE and call.program.convention is Convention.GODOT_3D
+
+
+def _for_pass(call: DrawCall, purpose: Pass) -> DrawCall:
+    state = replace(call.state, blend="none", depth_write=True, stencil=None)
+    return replace(call, state=state, values={**call.values, "gp_pass": int(purpose)})

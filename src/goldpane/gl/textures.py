@@ -8,11 +8,13 @@ import numpy as np
 
 from goldpane.errors import GoldpaneError
 from goldpane.gl.context import Gl
+from goldpane.gl.mipmaps import chain, halved
 from goldpane.image.color import parse_hex
 from goldpane.image.texture import Bitmap, Sampler
+from goldpane.shader.program import AnisotropicSampler
 
 _SRGB8_ALPHA8 = 0x8C43
-_TEXTURE_WRAP_S, _TEXTURE_WRAP_T = 0x2802, 0x2803
+_TEXTURE_WRAP_AXES = (0x2802, 0x2803, 0x8072)
 _WRAPS = {"repeat": 0x2901, "clamp": 0x812F, "mirror": 0x8370}
 _FILTERS = {
     ("nearest", None): moderngl.NEAREST,
@@ -32,8 +34,11 @@ def solid(color: str) -> Bitmap:
 
 
 class Textures:
-    def __init__(self, gl: Gl) -> None:
+    """With `own_mipmaps`, they are those of `mipmaps.halved`, and otherwise the driver's."""
+
+    def __init__(self, gl: Gl, *, own_mipmaps: bool = False) -> None:
         self._gl = gl
+        self._own_mipmaps = own_mipmaps
         self._samplers: dict[Sampler, moderngl.Sampler] = {}
         self._uploads: WeakKeyDictionary[Bitmap, dict[tuple[bool, bool], moderngl.Texture]] = (
             WeakKeyDictionary()
@@ -57,19 +62,30 @@ class Textures:
                 internal_format=_SRGB8_ALPHA8 if srgb else None,
             )
             texture.build_mipmaps()
+            if self._own_mipmaps:
+                for level, smaller in enumerate(chain(pixels, halved), start=1):
+                    texture.write(smaller, level=level)
             forms[srgb, bottom_up] = texture
         return forms[srgb, bottom_up]
 
     def bind(self, unit: int, texture: moderngl.Texture, sampler: Sampler) -> None:
+        texture.use(unit)
+        self.bind_sampler(unit, sampler)
+
+    def bind_sampler(self, unit: int, sampler: Sampler) -> None:
         if sampler not in self._samplers:
             self._samplers[sampler] = self._make_sampler(sampler)
-        texture.use(unit)
         self._samplers[sampler].use(unit)
 
     def _make_sampler(self, sampler: Sampler) -> moderngl.Sampler:
-        filters = _FILTERS[sampler.minify, sampler.mipmaps], _FILTERS[sampler.magnify, None]
-        made = self._gl.context.sampler(filter=filters, compare_func="")
-        # moderngl has no mirrored wrapping.
-        self._gl.call("glSamplerParameteri", made.glo, _TEXTURE_WRAP_S, _WRAPS[sampler.wrap_u])
-        self._gl.call("glSamplerParameteri", made.glo, _TEXTURE_WRAP_T, _WRAPS[sampler.wrap_v])
+        made = self._gl.context.sampler(
+            filter=(_FILTERS[sampler.minify, sampler.mipmaps], _FILTERS[sampler.magnify, None]),
+            anisotropy=sampler.anisotropy if isinstance(sampler, AnisotropicSampler) else 1,
+            compare_func="",
+        )
+        # moderngl has no mirrored wrapping, and no public name for a sampler.
+        name = made._glo  # type: ignore[attr-defined]
+        wraps = sampler.wrap_u, sampler.wrap_v, sampler.wrap_u
+        for axis, wrap in zip(_TEXTURE_WRAP_AXES, wraps, strict=True):
+            self._gl.call("glSamplerParameteri", name, axis, _WRAPS[wrap])
         return made

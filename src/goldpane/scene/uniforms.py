@@ -63,8 +63,18 @@ def values_for(program: Program, given: Mapping[str, object]) -> dict[str, objec
         if parameter.type and numeric_type(parameter.type):
             # Now, since the driver never hears of one that is optimised out.
             pack(value, parameter.type, parameter.length, subject=subject)
+            if parameter.hex_is_srgb and not parameter.srgb:
+                value = _with_linear_colors(value, parameter.type)
         values[name] = _with_pictures(value, parameter, subject)
     return values
+
+
+def _with_linear_colors(value: object, type_name: str) -> object:
+    if isinstance(value, list | tuple):
+        return [_with_linear_colors(item, type_name) for item in value]
+    if isinstance(value, str):
+        return pack(value, type_name, None, srgb=True, subject=value)[0].tolist()
+    return value
 
 
 def _with_pictures(value: object, parameter: Parameter, subject: str) -> object:

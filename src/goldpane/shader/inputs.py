@@ -3,6 +3,8 @@
 Matrices and colours follow the program's `Convention`.
 """
 
+from enum import IntEnum
+
 # The public inputs are part of the shots format: see docs/glsl.md.
 ATTRIBUTES = {
     "a_position": "vec3",
@@ -41,7 +43,19 @@ PRIVATE_UNIFORMS = {
     # A GODOT_3D vertex stage ends with gl_Position.z = dot(gl_Position.zw, gp_clip_depth), which
     # changes nothing unless the driver lacks glClipControl.
     "gp_clip_depth": "vec2",
-    # The frame so far: after all that is opaque in 3D, or just before this draw in 2D.
+    # The frame so far: after all that is opaque in 3D, or before the first draw to read it in 2D.
     "gp_screen_texture": "sampler2D",
     "gp_depth_texture": "sampler2D",
+    # The view-space normal, from 0 to 1, and the roughness of what is opaque.
+    "gp_normal_roughness_texture": "sampler2D",
+    # A `Pass`.
+    "gp_pass": "int",
 }
+
+
+class Pass(IntEnum):
+    """What a GODOT_3D program is being run for. Repeated in passes.glsl."""
+
+    COLOR = 0
+    DEPTH = 1
+    NORMAL_ROUGHNESS = 2

@@ -15,6 +15,9 @@ ReadText: TypeAlias = Callable[[Path], str]
 
 Blend: TypeAlias = Literal["none", "mix", "add", "sub", "mul", "premul_alpha"]
 Cull: TypeAlias = Literal["none", "back", "front"]
+Compare: TypeAlias = Literal[
+    "always", "never", "less", "equal", "less_or_equal", "greater", "not_equal", "greater_or_equal"
+]
 
 
 class Convention(Enum):
@@ -49,6 +52,16 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Stencil:
+    reference: int
+    compare: Compare = "always"
+    """How `reference` must compare with what is stored for a fragment to be drawn."""
+    write: bool = False
+    write_if_hidden: bool = False
+    """Whether `reference` is stored where the depth test fails."""
+
+
+@dataclass(frozen=True)
 class State:
     blend: Blend = "none"
     cull: Cull = "none"
@@ -56,6 +69,17 @@ class State:
     depth_write: bool = True
     transparent: bool = False
     """Drawn after all that is opaque, from back to front."""
+    depth_prepass: bool = False
+    """Whether it first lays down depth alone, before anything is drawn in colour."""
+    stencil: Stencil | None = None
+    drawn_as: Literal["faces", "edges", "points"] = "faces"
+
+
+@dataclass(frozen=True)
+class AnisotropicSampler(Sampler):
+    """Drivers differ in how they do this, so nothing is sampled so unless its shader asks."""
+
+    anisotropy: int = 4
 
 
 @dataclass(frozen=True)
@@ -73,6 +97,8 @@ class Parameter:
     srgb: bool = False
     """Whether colours and texels are converted from sRGB to linear on the way in."""
     sampler: Sampler = field(default_factory=Sampler)
+    hex_is_srgb: bool = False
+    """Whether a "#colour" is converted even though numbers are not."""
     expects_value: bool = False
     """Whether leaving it unset, and so zero, deserves a warning."""
 

@@ -5,7 +5,7 @@ from typing import Literal, cast
 
 from goldpane.shader.godot.language.hints import SCREEN_HINTS
 from goldpane.shader.godot.language.syntax import Shader
-from goldpane.shader.program import Blend, Cull, State
+from goldpane.shader.program import Blend, Compare, Cull, State, Stencil
 
 _DEPTH_TESTS: dict[str, Literal["nearer", "farther", "always"]] = {
     "default": "nearer",
@@ -28,13 +28,36 @@ def spatial_state(shader: Shader) -> State:
     has_plain_depth = depth_draw != "never" and depth_test == "default"
     transparent = _blends_by_alpha(shader) or blend != "mix" or not has_plain_depth
     transparent |= _reads_screen(shader)
+    wants_prepass = "depth_prepass_alpha" in modes or _softens_edges(shader)
     return State(
         blend=cast(Blend, blend) if transparent else "none",
         cull=cast(Cull, _choice(modes, "cull_", "back").replace("disabled", "none")),
         depth_test=_DEPTH_TESTS[depth_test],
         depth_write=depth_test != "disabled" and (depth_draw == "always" or not transparent),
         transparent=transparent,
+        depth_prepass=transparent and has_plain_depth and wants_prepass,
+        stencil=_stencil(shader),
+        drawn_as=_drawn_as(shader),
     )
+
+
+def _stencil(shader: Shader) -> Stencil | None:
+    modes = shader.stencil_modes
+    if shader.stencil_reference is None:
+        return None
+    compare = _choice(modes, "compare_", "always")
+    if "read" not in modes:  # Both sides are then masked to zero.
+        compare = "never" if compare in ("less", "greater", "not_equal") else "always"
+    write_if_hidden = "write_depth_fail" in modes or "write_if_depth_fail" in modes
+    return Stencil(
+        shader.stencil_reference, cast(Compare, compare), "write" in modes, write_if_hidden
+    )
+
+
+def _drawn_as(shader: Shader) -> Literal["faces", "edges", "points"]:
+    if _uses(shader, "POINT_SIZE", "POINT_COORD"):
+        return "points"
+    return "edges" if "wireframe" in shader.render_modes else "faces"
 
 
 def _blends_by_alpha(shader: Shader) -> bool:

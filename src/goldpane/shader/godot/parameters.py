@@ -11,7 +11,7 @@ from goldpane.shader.godot.language import syntax
 from goldpane.shader.godot.language.hints import SCREEN_HINTS
 from goldpane.shader.godot.settings import Global, project_globals
 from goldpane.shader.godot.spelling import glsl_name, type_name
-from goldpane.shader.program import Parameter, ReadText
+from goldpane.shader.program import AnisotropicSampler, Parameter, ReadText
 
 _FILLS = {
     "hint_default_white": "#ffffff",
@@ -65,7 +65,9 @@ class Uniforms:
         value = setting.value if setting else None
         if not kind.is_sampler:
             # Godot hands a global colour to a shader as it is stored, whatever the hint.
-            parameter = replace(parameter, default=[0] * kind.components, srgb=False)
+            parameter = replace(
+                parameter, default=[0] * kind.components, srgb=False, hex_is_srgb=False
+            )
         if isinstance(value, list) and len(value) == kind.components:
             return replace(parameter, default=value)
         is_picture = isinstance(value, Path) and value.suffix.lower() in _PICTURE_SUFFIXES
@@ -95,7 +97,10 @@ def _numbers(uniform: syntax.Uniform, is_3d: bool) -> Parameter:
         is_3d and not uniform.has("color_conversion_disabled")
     )
     name, length = glsl_name(variable.name), variable.type.length
-    return Parameter(name, kind.name, length, default, srgb=is_color and is_linear)
+    # Godot converts whatever a script gives it as a Color, hint or no hint.
+    return Parameter(
+        name, kind.name, length, default, srgb=is_color and is_linear, hex_is_srgb=is_linear
+    )
 
 
 def _texture(uniform: syntax.Uniform, is_3d: bool) -> Parameter:
@@ -119,4 +124,5 @@ def _sampler(uniform: syntax.Uniform, is_3d: bool) -> Sampler:
     repeats = uniform.has("repeat_enable") or (is_3d and not uniform.has("repeat_disable"))
     texels: Filter = "nearest" if "nearest" in filtering else "linear"
     wrap: Wrap = "repeat" if repeats else "clamp"
-    return Sampler(texels, texels, "linear" if "mipmap" in filtering else None, wrap, wrap)
+    make = AnisotropicSampler if "anisotropic" in filtering else Sampler
+    return make(texels, texels, "linear" if "mipmap" in filtering else None, wrap, wrap)

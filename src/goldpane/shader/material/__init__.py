@@ -1,8 +1,10 @@
 """The front end for glTF's own materials, lit as Godot lights them."""
 
 from functools import cache
+from string import Template
 
 from goldpane.gltf.model import Material, Texture
+from goldpane.shader.library import library_text
 from goldpane.shader.program import Convention, Parameter, Program, Stage, State
 from goldpane.shader.stages import bundled, filled
 
@@ -62,7 +64,7 @@ def _variant(features: tuple[str, ...]) -> Program:
     return Program(
         "the glTF material",
         Stage(filled(__package__, "material.vert", defines=defines)),
-        Stage(filled(__package__, "material.frag", defines=defines)),
+        Stage(Template(library_text("material/material.frag")).substitute(defines=defines)),
         "color",
         Convention.GODOT_3D,
         State(

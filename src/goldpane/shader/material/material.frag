@@ -1,8 +1,10 @@
 #version 330 core
 $defines
 
+#include "../lighting.glsl"
+#include "../passes.glsl"
+
 uniform mat4 u_view;
-uniform mat4 u_projection;
 uniform vec3 u_sun_direction;
 uniform vec3 u_sun_color;
 uniform vec3 u_ambient;
@@ -43,21 +45,21 @@ vec3 surface_normal() {
     return gl_FrontFacing ? n : -n;
 }
 
-// GGX with Hammon's approximation of Smith's visibility and Schlick's Fresnel term, times pi.
-vec3 specular(vec3 n, vec3 l, vec3 v, vec3 f0, float metal, float alpha) {
-    vec3 h = normalize(l + v);
-    float n_l = max(dot(n, l), 0.0), n_v = max(dot(n, v), 1e-4), n_h = clamp(dot(n, h), 0.0, 1.0);
-    float k = alpha / max(1.0 - n_h * n_h + n_h * n_h * alpha * alpha, 1e-8);
-    float visibility = 0.5 / max(mix(2.0 * n_l * n_v, n_l + n_v, alpha), 1e-8);
-    float f90 = clamp(dot(f0, vec3(16.5)), metal, 1.0);
-    vec3 fresnel = f0 + (f90 - f0) * pow(1.0 - clamp(dot(l, h), 0.0, 1.0), 5.0);
-    return k * k * visibility * fresnel * n_l;
+Surface described_surface(vec3 albedo) {
+    Surface surface = plain_surface(surface_normal(), normalize(-position), albedo);
+    surface.metallic = metallic;
+    surface.roughness = roughness;
+#ifdef METALLIC_ROUGHNESS_TEXTURE
+    vec4 texel = TEXEL(metallic_roughness);
+    surface.metallic *= texel.b;
+    surface.roughness *= texel.g;
+#endif
+    return surface;
 }
 
-vec3 lit(vec3 albedo) {
-    vec2 metal_rough = vec2(metallic, roughness);
-#ifdef METALLIC_ROUGHNESS_TEXTURE
-    metal_rough *= TEXEL(metallic_roughness).bg;
+vec3 lit(Surface surface) {
+#ifndef ALPHA_BLEND
+    surface.roughness = limited_roughness(surface.roughness, surface.normal);
 #endif
     vec3 ambient = u_ambient;
 #ifdef OCCLUSION_TEXTURE
@@ -67,13 +69,8 @@ vec3 lit(vec3 albedo) {
 #ifdef EMISSION_TEXTURE
     glow *= TEXEL(emission).rgb;
 #endif
-    vec3 n = surface_normal();
-    vec3 l = -(mat3(u_view) * u_sun_direction);
-    vec3 v = normalize(-position);
-    float metal = metal_rough.x;
-    vec3 f0 = mix(vec3(0.04), albedo, metal);
-    vec3 diffuse = albedo * (1.0 - metal) * (ambient + u_sun_color * max(dot(n, l), 0.0));
-    return glow + diffuse + u_sun_color * specular(n, l, v, f0, metal, metal_rough.y * metal_rough.y);
+    Light sun = sunlight(surface, -(mat3(u_view) * u_sun_direction), u_sun_color);
+    return glow + surface.albedo * (1.0 - surface.metallic) * (ambient + sun.diffuse) + sun.specular;
 }
 
 void main() {
@@ -81,8 +78,9 @@ void main() {
 #ifdef BASE_TEXTURE
     color *= TEXEL(base);
 #endif
+    Surface surface = described_surface(color.rgb);
 #ifndef UNLIT
-    color.rgb = lit(color.rgb);
+    color.rgb = lit(surface);
 #endif
 #ifdef ALPHA_MASK
     if (color.a < alpha_cutoff) {
@@ -92,4 +90,7 @@ void main() {
 #ifndef ALPHA_BLEND
     color.a = 1.0;
 #endif
+    if (gp_pass == NORMAL_ROUGHNESS_PASS) {
+        color = normal_and_roughness(surface.normal, surface.roughness);
+    }
 }

@@ -1,5 +1,6 @@
 #include "spatial.glsl"
 #include "../../lighting.glsl"
+#include "../../passes.glsl"
 #include "cutout.glsl"
 
 in vec3 v_position;
@@ -142,6 +143,11 @@ void main() {
 #ifdef USES_DEPTH
     gl_FragDepth = DEPTH;
 #endif
+#ifdef TRANSPARENT
+    if (gp_pass != COLOR_PASS && ALPHA < 0.99) {
+        discard;
+    }
+#endif
 
 #ifdef MODE_UNSHADED
     vec3 color = ALBEDO;
@@ -167,4 +173,7 @@ void main() {
 #if !defined(TRANSPARENT) || defined(MODE_ALPHA_TO_COVERAGE_AND_ONE)
     gp_color.a = 1.0;
 #endif
+    if (gp_pass == NORMAL_ROUGHNESS_PASS) {
+        gp_color = normal_and_roughness(shading_normal(), ROUGHNESS);
+    }
 }
