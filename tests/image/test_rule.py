@@ -62,7 +62,7 @@ DRIFT = {
 CHANGES = {
     "a white block": (flat((0, 0, 0)), painted(flat((0, 0, 0)), (9, 9, 8, 8), (255,) * 3), "64 t"),
     "a 2×2 part": (SCENE, painted(SCENE, (40, 10, 2, 2), (120, 120, 120)), "4 touching"),
-    "a faint 3×3 part": (SCENE, adjusted(SCENE, offset=6, box=(40, 10, 3, 3)), "9 touching"),
+    "a faint 3×3 part": (SCENE, adjusted(SCENE, offset=6, box=(40, 10, 3, 3)), "9 pixels"),
     "a faint part on a texture": (SCENE, adjusted(SCENE, offset=14, box=(39, 71, 3, 3)), "touch"),
     "a part amid noise": (SCENE, painted(noisy(SCENE), (40, 10, 3, 3), (120,) * 3), "9 touching"),
     "a part in the corner": (SCENE, painted(SCENE, (126, 94, 2, 2), (255, 0, 0)), "4 touching"),
@@ -74,6 +74,7 @@ CHANGES = {
     "a much softer mipmap": (SCENE, blurred(SCENE, 0.45), "fine detail"),
     "an object is 5% darker": (BOX, adjusted(BOX, 0.95, box=(30, 30, 40, 40)), "colour shifted"),
     "a texture is 5% darker": (SCENE, adjusted(SCENE, 0.95, box=(30, 60, 20, 20)), "colour sh"),
+    "a small object is 5% darker": (SCENE, adjusted(SCENE, 0.95, box=(41, 41, 6, 6)), "colour sh"),
     "a dark object is 5% darker": (
         flat((40, 40, 40)),
         painted(flat((40, 40, 40)), (30, 30, 20, 20), (38, 38, 38)),

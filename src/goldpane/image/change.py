@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goldpane.image.codec import Pixels
-from goldpane.image.grid import CELL, Mask, Plane, around, local_mean, spread
+from goldpane.image.grid import CELL, Mask, Plane, Window, around, bounds, local_mean, spread
 
 # How far from a pixel its measurements look.
 REACH = 3 * CELL
@@ -31,6 +31,8 @@ _LEAST_SLACK = 2  # Arithmetic after a rounded value can widen its error.
 _NOISE_CAP = 4  # Larger steps nearby are no evidence of filtering noise.
 _NOISE_PEAKS = 3  # Noise peaks at this many times its mean on a smooth surface,
 _CONTRAST_PER_PEAK = 8  # and once more for each step of this much in the contrast there.
+_EVEN_STEP = 4  # Drift moves no nine pixels this far together,
+_EVEN_SPREAD = 2  # within this of one another.
 _FLAT_BIAS = 0.5  # A flat colour can only round the other way,
 _BLEND_BIAS = 0.008  # or do so once for each of a few blended layers, if it is bright.
 _FILTER_BIAS = (
@@ -44,13 +46,16 @@ class Change:
 
     distance: Plane  # the largest step of any channel
     alpha_distance: Plane
-    on_edge: Mask  # in both pictures
+    on_edge: Mask  # in both pictures, and in the area that changed
     visible: Mask  # changed visibly, though perhaps by filtering
     outright: Mask  # changed by more than rounding and filtering explain
     appeared: Mask  # outright, to a colour far from any that was around it
     vanished: Mask  # outright, from a colour far from any that is around it now
     swapped: Mask  # outright, and a neighbour changed the opposite way
     tinted: Mask  # amid pixels that moved the same way, by more than rounding explains
+
+    def __getitem__(self, window: Window) -> "Change":
+        return Change(*(plane[window] for plane in vars(self).values()))
 
 
 def measure(expected: Pixels, actual: Pixels, levels: int) -> Change:
@@ -63,7 +68,8 @@ def measure(expected: Pixels, actual: Pixels, levels: int) -> Change:
         if channel == 3:
             change.alpha_distance[...] = step
         if step.max() > levels:
-            _measure_channel(change, before, after, step, levels)
+            part = bounds(step > levels, REACH)
+            _measure_channel(change[part], before[part], after[part], step[part], levels)
     np.greater(change.distance, levels + _VISIBLE, out=change.visible)
     change.swapped[_swaps(expected, actual, change.outright)] = True
     return change
@@ -87,6 +93,8 @@ def _measure_channel(change: Change, before: Plane, after: Plane, step: Plane, l
     gentle = ~outright | (step <= levels + _VISIBLE)
     signed = np.subtract(after, before, dtype=np.int16) * gentle
     change.tinted[...] |= _biased(signed, before, levels) & (step > 0)
+    if step.max() >= levels + _EVEN_STEP:
+        change.tinted[...] |= _moved_as_one(signed, levels)
 
 
 def _filtering_slack(step: Plane, contrast: Plane) -> Plane:
@@ -109,6 +117,13 @@ def _biased(signed: NDArray[np.int16], before: Plane, levels: int) -> Mask:
         _FLAT_BIAS + roughness * (_FILTER_BIAS - _FLAT_BIAS), _BLEND_BIAS * before[::CELL, ::CELL]
     )
     return spread(bias > allowed, before.shape)
+
+
+def _moved_as_one(signed: NDArray[np.int16], levels: int) -> Mask:
+    """Blocks of 3×3 that all took about the same step: a tint too small to carry a mean."""
+    low, high = around(signed, np.minimum), around(signed, np.maximum)
+    centres = (np.maximum(low, -high) >= levels + _EVEN_STEP) & (high - low <= _EVEN_SPREAD)
+    return around(centres, np.logical_or)
 
 
 def _swaps(expected: Pixels, actual: Pixels, outright: Mask) -> tuple[NDArray[np.intp], ...]:

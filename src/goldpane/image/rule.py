@@ -5,9 +5,10 @@ small fault is found as surely in a large frame as in a small one.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from goldpane.errors import counted
 from goldpane.image.change import Change
@@ -18,7 +19,10 @@ from goldpane.image.tolerance import Tolerance
 
 # Visible steps come in larger clusters than outright ones do, where mipmap levels meet.
 _PATCH_CLUSTERS = 6
+# So many clusters' worth of lone ties pass, however few edges there are.
 _FEW_CLUSTERS = 4
+# Of the ties that `scatter` allows, the share that may be specks which all come or all go.
+_SPECK_SHARE = 0.01
 _BRIGHTNESS_SAMPLES = 2**16
 _FEWEST_SHADES = 24
 
@@ -55,10 +59,9 @@ def _specks(change: Change, tolerance: Tolerance) -> Fault | None:
     """Something thinner than a pixel came or went: ties add specks as often as they remove them."""
     appeared, vanished = change.appeared & ~change.swapped, change.vanished & ~change.swapped
     net = _count(appeared) - _count(vanished)
-    by_chance = (
-        math.sqrt(_count(change.outright)) + _count(change.on_edge) * tolerance.scatter / 1e4
-    )
-    if abs(net) <= tolerance.cluster / 2 + by_chance:
+    by_chance = math.sqrt(_count(change.outright))
+    on_edges = _count(change.on_edge) * tolerance.scatter / 100 * _SPECK_SHARE
+    if abs(net) <= tolerance.cluster / 2 + by_chance + on_edges:
         return None
     specks, verb = (appeared, "appeared") if net > 0 else (vanished, "vanished")
     reason = f"{counted(_count(specks), 'scattered pixel')} {verb}"
@@ -124,6 +127,8 @@ def _brightness(
 
 def _large(mask: Mask, change: Change, most: int) -> tuple[Mask, int]:
     """A pixel that came or went counts as two, and two that traded colours count as one."""
+    if not mask.any():
+        return mask, 0
     new = (change.appeared | change.vanished) & ~change.swapped
     halves = 2 + 2 * new.view(np.uint8) - change.swapped.view(np.uint8)
     return large_clusters(mask, halves, 2 * most)
@@ -133,5 +138,5 @@ def _past(reason: str, limit: str, tolerance: Tolerance) -> str:
     return f"{reason} (past {limit} = {getattr(tolerance, limit):g})"
 
 
-def _count(values: np.ndarray) -> int:
+def _count(values: NDArray[Any]) -> int:
     return int(np.count_nonzero(values))
