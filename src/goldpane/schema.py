@@ -16,13 +16,12 @@ from goldpane.files import read_text, shown
 T = TypeVar("T")
 
 _PLAIN_WORDS = {
-    "`str`": "text",
-    "`float`": "a number",
-    "`int`": "a whole number",
-    "`bool`": "true or false",
-    "`array`": "a list",
-    "`object`": "a table",
-    " | null`": "`",
+    "str": "text",
+    "float": "a number",
+    "int": "a whole number",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a table",
 }
 
 
@@ -57,34 +56,61 @@ def convert(
         return msgspec.convert(data, shape, dec_hook=build)
     except msgspec.ValidationError as error:
         problem, _, route = str(error).partition(" - at `$")
-        route = route.rstrip("`")
-        place = f"{where}: {route.lstrip('.')}" if route else where
-        if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
-            known = _keys_at(msgspec.inspect.type_info(shape), re.findall(r"\w+|\[.*?\]", route))
-            raise GoldpaneError(
-                f"{place}: unknown key '{unknown[1]}'", suggest(unknown[1], known)
-            ) from None
-        if missing := re.fullmatch(r"Object missing required field `(.*)`", problem):
-            raise GoldpaneError(f"{place}: the key '{missing[1]}' is missing", "Add it.") from None
-        for jargon, plain in reversed(_PLAIN_WORDS.items()):
-            problem = problem.replace(jargon, plain)
-        raise GoldpaneError(
-            f"{place}: {problem[0].lower()}{problem[1:]}", "Correct that value."
-        ) from None
+    if re.fullmatch(r"Expected `int.*got `float`", problem):
+        with_ints = _whole_numbers_as_ints(data)  # Many JSON writers put 2.0 for 2.
+        if repr(with_ints) != repr(data):
+            return convert(with_ints, shape, where, build)
+    route = route.rstrip("`")
+    kinds = _kinds_at(msgspec.inspect.type_info(shape), re.findall(r"\w+|\[.*?\]", route))
+    cause, remedy = _in_plain_words(problem, kinds)
+    raise GoldpaneError(": ".join(filter(None, (where, route.lstrip("."), cause))), remedy)
 
 
-def _keys_at(kind: msgspec.inspect.Type, route: list[str]) -> list[str]:
-    """The keys of the table that `route` leads to."""
+def _in_plain_words(problem: str, kinds: list[msgspec.inspect.Type]) -> tuple[str, str]:
+    """The cause and the remedy, for msgspec's `problem` with a value of one of `kinds`."""
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        tables = (kind for kind in kinds if isinstance(kind, msgspec.inspect.StructType))
+        keys = [field.encode_name for table in tables for field in table.fields]
+        return f"unknown key '{unknown[1]}'", suggest(unknown[1], keys)
+    if invalid := re.fullmatch(r"Invalid enum value (.*)", problem, re.DOTALL):
+        choices = (kind for kind in kinds if isinstance(kind, msgspec.inspect.LiteralType))
+        values = [str(value) for choice in choices for value in choice.values]
+        return f"{invalid[1]} is not one of its values", suggest(invalid[1].strip("'"), values)
+    if missing := re.fullmatch(r"Object missing required field `(.*)`", problem):
+        return f"the key '{missing[1]}' is missing", "Add it."
+    problem = re.sub(r"`float` [<>]= -?1e\+\d+", "a finite number", problem)
+    problem = re.sub(r"`([a-z |]+)`", _plain_types, problem)
+    return problem[0].lower() + problem[1:], "Correct that value."
+
+
+def _plain_types(found: re.Match[str]) -> str:
+    names = [name for name in found[1].split(" | ") if name != "null"] or ["null"]
+    return " or ".join(_PLAIN_WORDS.get(name, f"`{name}`") for name in names)
+
+
+def _kinds_at(kind: msgspec.inspect.Type, route: list[str]) -> list[msgspec.inspect.Type]:
+    """The types that the value at the end of `route` may have."""
     match kind:
         case msgspec.inspect.UnionType(types=members):
-            return [key for member in members for key in _keys_at(member, route)]
-        case msgspec.inspect.StructType(fields=fields) if not route:
-            return [field.encode_name for field in fields]
+            return [found for member in members for found in _kinds_at(member, route)]
+        case _ if not route:
+            return [kind]
         case msgspec.inspect.StructType(fields=fields):
             inner = [field.type for field in fields if field.encode_name == route[0]]
-            return _keys_at(inner[0], route[1:]) if inner else []
-        case msgspec.inspect.CollectionType(item_type=item):
-            return _keys_at(item, route[1:])
-        case msgspec.inspect.DictType(value_type=item):
-            return _keys_at(item, route[1:])
+            return _kinds_at(inner[0], route[1:]) if inner else []
+        case (
+            msgspec.inspect.CollectionType(item_type=item)
+            | msgspec.inspect.DictType(value_type=item)
+        ):
+            return _kinds_at(item, route[1:])
     return []
+
+
+def _whole_numbers_as_ints(data: object) -> object:
+    if type(data) is dict:
+        return {key: _whole_numbers_as_ints(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_whole_numbers_as_ints(item) for item in data]
+    return (
+        int(data) if isinstance(data, float) and data.is_integer() and abs(data) < 2**53 else data
+    )

@@ -5,8 +5,10 @@ The worker keeps each for as long as the sender does, so its memory follows the 
 
 import io
 import itertools
+import os
 import pickle
 import weakref
+from pathlib import Path
 from typing import IO, Any
 
 from goldpane.gl.job import Geometry
@@ -40,7 +42,7 @@ class Sender:
         Pickler(body, pickle.HIGHEST_PROTOCOL).dump(request)
         alive = set(numbers.values())
         gone, self._held = self._held - alive, alive
-        pickle.dump((new, gone, body.getvalue()), self._stream, pickle.HIGHEST_PROTOCOL)
+        pickle.dump((new, gone, Path.cwd(), body.getvalue()), self._stream, pickle.HIGHEST_PROTOCOL)
         self._stream.flush()
         new.clear()  # The class above is only freed by the cycle collector, and must hold nothing.
 
@@ -52,7 +54,8 @@ class Receiver:
 
     def receive(self) -> Any:
         """The next request. Raises EOFError once the sender has gone."""
-        new, gone, body = pickle.load(self._stream)
+        new, gone, folder, body = pickle.load(self._stream)
+        os.chdir(folder)  # So that errors show paths as the sender would.
         kept = self._kept
         kept.update(new)
         for number in gone:

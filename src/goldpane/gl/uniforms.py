@@ -49,7 +49,8 @@ class UniformFeed:
             value = self.call.values.get(name, parameter.default)
             source = program.bindings.get(uniform.name, uniform.name)
             is_input = source in inputs.UNIFORMS or source in inputs.PRIVATE_UNIFORMS
-            if value is None and not is_input and parameter.expects_value:
+            is_partly_given = root != name and any(key.startswith(root) for key in self.call.values)
+            if value is None and parameter.expects_value and not (is_input or is_partly_given):
                 self.warnings.append(
                     f"{program.name}: nothing sets the uniform '{name}', so it is zero; "
                     "give it in `uniforms`, or `bind` it to an input"
@@ -101,7 +102,7 @@ class UniformFeed:
             return self.captured[source], asked_for or _CLAMPED
         if value is None and source == "u_base_texture":
             value = call.base_texture or "#ffffff"
-        match value or "#000000":
+        match "#000000" if value is None else value:
             case Texture(bitmap=bitmap, sampler=own) | PictureValue(bitmap=bitmap, sampler=own):
                 sampler = asked_for or own or parameter.sampler
             case str(color) if HEX_COLOR.fullmatch(color):

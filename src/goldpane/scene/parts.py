@@ -8,10 +8,9 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
+from goldpane.decay.report import group_number
 from goldpane.geometry.arrays import Floats, Ints
 from goldpane.scene.calls import Placed
-
-_GROUP_LEVELS = 255
 
 
 class Part(msgspec.Struct, frozen=True, array_like=True):
@@ -20,7 +19,7 @@ class Part(msgspec.Struct, frozen=True, array_like=True):
     draw: int
     node: str
     instance: int
-    group: int | None = None
+    group: int | float | None = None
 
     def __str__(self) -> str:
         group = "" if self.group is None else f" (group {self.group})"
@@ -48,18 +47,22 @@ class PartMap:
         grouped = np.zeros(len(placed) + 1, bool)  # The last is for the background's -1.
         for number in np.unique(call[call >= 0]):
             grouped[number] = _holds_groups(placed[number])
-        red = np.nan_to_num(ids[..., 2]).clip(0, 1)
-        group = np.rint(red * _GROUP_LEVELS).astype(np.int64) * grouped[call]
-        keys, indices = np.unique(call << 32 | instance << 8 | group, return_inverse=True)
+        reds, red = np.unique(np.nan_to_num(ids[..., 2]) * grouped[call], return_inverse=True)
+        shape = len(placed) + 1, max(instance.max(), 0) + 1, len(reds)
+        numbers = call + 1, instance.clip(0), red.reshape(call.shape)
+        keys, key_at = np.unique(np.ravel_multi_index(numbers, shape), return_inverse=True)
 
-        def part(key: int) -> Part | None:
-            number, instance, group = key >> 32, key >> 8 & 0xFFFFFF, key & 0xFF
+        def part(number: int, instance: int, red: int) -> Part | None:
             if number < 0:
                 return None
-            item = placed[number]
-            return Part(item.draw, item.label, instance, group if grouped[number] else None)
+            group = group_number(float(reds[red])) if grouped[number] else None
+            return Part(placed[number].draw, placed[number].label, instance, group)
 
-        return cls([part(key) for key in keys.tolist()], indices.reshape(call.shape))
+        # A node's primitives are separate calls, but one part.
+        parts: dict[Part | None, int] = {}
+        rows = np.column_stack(np.unravel_index(keys, shape)) - (1, 0, 0)
+        index_of = np.array([parts.setdefault(part(*row), len(parts)) for row in rows.tolist()])
+        return cls(list(parts), index_of[key_at].reshape(call.shape))
 
     def at(self, x: int, y: int) -> Part | None:
         return self.parts[int(self.indices[y, x])]

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import Meta, field
 from msgspec.structs import replace
 
-from goldpane.image.tolerance import EXACT, Tolerance
+from goldpane.image.tolerance import Tolerance, as_tolerance
 from goldpane.scene.references import (
     Color,
     Folders,
@@ -122,7 +122,7 @@ class Shot(Table, frozen=True, kw_only=True):
 
     @property
     def limits(self) -> Tolerance:
-        return EXACT if self.tolerance == "exact" else self.tolerance
+        return as_tolerance(self.tolerance)
 
     def at(self, values: Mapping[str, object]) -> "Shot":
         """This shot at one point of a sweep over uniforms and `time`."""

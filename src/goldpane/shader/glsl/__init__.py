@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 from pathlib import Path
 
 from goldpane.errors import GoldpaneError, suggest
 from goldpane.files import shown
 from goldpane.shader import inputs
+from goldpane.shader.glsl.checks import check_bindings, check_varyings
 from goldpane.shader.glsl.declarations import (
     Declaration,
     defines_function,
@@ -18,9 +20,10 @@ from goldpane.shader.glsl.lone_fragment import (
     vertex_stage_for,
     with_shadertoy_main,
 )
+from goldpane.shader.glsl.macros import check_growth
 from goldpane.shader.glsl.source import Line, read_lines, stage_of, text_of, with_includes
 from goldpane.shader.glsl.split import StageName, branches_of, section_of
-from goldpane.shader.program import Parameter, Program, ReadText, ShaderError, Stage
+from goldpane.shader.program import Origin, Parameter, Program, ReadText, ShaderError, Stage
 from goldpane.shader.stages import around_main, filled
 from goldpane.shader.values import numeric_type
 
@@ -54,7 +57,8 @@ def load_glsl(
         bindings |= _STANDARD_BINDINGS
 
     text = text_of([*vertex, *fragment])
-    _check_bindings(bind, text, name)
+    check_bindings(bind, text, name)
+    check_varyings(vertex, fragment)
     fragment_stage, output = _with_color_output(fragment)
     return Program(
         name,
@@ -67,7 +71,9 @@ def load_glsl(
 
 
 def _read_stage(path: Path, stage: StageName, read: ReadText) -> list[Line]:
-    return branches_of(with_includes(section_of(read_lines(path, read), stage), path, read), stage)
+    lines = branches_of(with_includes(section_of(read_lines(path, read), stage), path, read), stage)
+    check_growth(text_of(lines), shown(path))
+    return lines
 
 
 def _places_vertices(lines: list[Line]) -> bool:
@@ -84,20 +90,6 @@ def _no_fragment_stage(name: str, lines: list[Line]) -> ShaderError:
         'Give a pair as shader = ["x.vert", "x.frag"], or put the stages of one file under '
         "#ifdef VERTEX and #ifdef FRAGMENT.",
     )
-
-
-def _check_bindings(bind: Mapping[str, str], text: str, name: str) -> None:
-    known = inputs.ATTRIBUTES | inputs.UNIFORMS
-    words = set(re.findall(r"\w+", text))
-    for own_name, source in bind.items():
-        if source not in known:
-            raise GoldpaneError(f"bind: there is no input '{source}'", suggest(source, known))
-        if not words.issuperset(re.findall(r"[^\W\d]\w*", own_name)):
-            declared = [*uniforms_in(text), *variables_in(text, "in|attribute|varying")]
-            raise GoldpaneError(
-                f"bind: {name} declares no '{own_name}'",
-                suggest(own_name, (item.name for item in declared if item.name[:3] != "gp_")),
-            )
 
 
 def _parameters(uniforms: list[Declaration], optional: set[str]) -> dict[str, Parameter]:
