@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from itertools import takewhile
 from pathlib import Path
 
-from goldpane.errors import GoldpaneError, suggest
 from goldpane.files import shown
 from goldpane.shader import inputs
 from goldpane.shader.glsl.checks import check_bindings, check_varyings
@@ -23,7 +21,7 @@ from goldpane.shader.glsl.lone_fragment import (
 from goldpane.shader.glsl.macros import check_growth
 from goldpane.shader.glsl.source import Line, read_lines, stage_of, text_of, with_includes
 from goldpane.shader.glsl.split import StageName, branches_of, section_of
-from goldpane.shader.program import Origin, Parameter, Program, ReadText, ShaderError, Stage
+from goldpane.shader.program import Parameter, Program, ReadText, ShaderError, Stage
 from goldpane.shader.stages import around_main, filled
 from goldpane.shader.values import numeric_type
 
