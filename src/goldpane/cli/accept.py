@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -6,6 +7,7 @@ from goldpane.cli.options import PATH, json_option, print_json
 from goldpane.errors import counted
 from goldpane.files import shown
 from goldpane.project import Project
+from goldpane.report.text import printable
 from goldpane.suite import accept
 from goldpane.suite.run import StoredRun, locked
 
@@ -20,7 +22,7 @@ def command(names: tuple[str, ...], source: Path | None, prune: bool, as_json: b
     if source and prune:
         raise click.UsageError("--prune goes by your own last run, so it cannot go with --from.")
     project = Project.around(Path.cwd())
-    with locked(project):
+    with nullcontext() if source else locked(project):
         run = StoredRun.downloaded(source) if source else StoredRun.last(project)
         outcome = accept.accept(project, run, accept.select(run.record.results, names))
         deleted = accept.prune(project, run) if prune else []
@@ -36,8 +38,8 @@ def command(names: tuple[str, ...], source: Path | None, prune: bool, as_json: b
     else:
         for verb, paths in (("wrote", outcome.written), ("deleted", deleted)):
             for path in paths:
-                click.echo(f"{verb} {shown(path)}")
+                click.echo(printable(f"{verb} {shown(path)}"))
         for result in outcome.refused:
-            click.echo(f"not accepted: {result.name} {result.headline.rstrip(':')}")
+            click.echo(printable(f"not accepted: {result.name} {result.headline.rstrip(':')}"))
         click.echo(f"{counted(len(outcome.written), 'picture')} accepted")
     click.get_current_context().exit(1 if outcome.refused else 0)

@@ -4,6 +4,7 @@ import click
 import msgspec
 
 from goldpane.cli.options import PATH, json_option, print_json, warn, with_progress
+from goldpane.report.publish import publish
 from goldpane.suite.explain import describe, describe_orphans, tally
 from goldpane.suite.goldens import project_of
 from goldpane.suite.passes import LastPasses
@@ -26,6 +27,8 @@ def command(paths: tuple[Path, ...], changed: bool, as_json: bool) -> None:
         if verdict.result.headline and not as_json:
             click.echo(describe(verdict.result, project))
     session.finish()
+    for project in session.runs:
+        publish(project)
 
     runs = session.runs.values()
     results = [result for run in runs for result in run.record.results]

@@ -8,7 +8,10 @@ import pytest
 from goldpane.files import absolute
 from goldpane.project import Project
 from goldpane.pytest_plugin.outcomes import Parcel
+from goldpane.report.publish import publish
 from goldpane.suite.explain import describe, describe_orphans, tally
+from goldpane.suite.goldens import write_golden
+from goldpane.suite.run import png_under
 from goldpane.suite.session import Session
 
 
@@ -28,9 +31,14 @@ class Gatherer:
             self._session.add(project, verdict)
             if verdict.result.status != status:  # Only here can two tests be seen to clash.
                 self._untold.add(id(verdict.result))
+            elif status == "accepted":  # A remote worker has regenerated only its own copy.
+                golden = png_under(project.goldens, verdict.result.stem)
+                write_golden(golden, verdict.pictures["actual"])
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         self._session.finish(self._orphans.__getitem__)
+        for project in self._session.runs:
+            publish(project)
         if self._untold and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 

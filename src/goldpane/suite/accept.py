@@ -1,5 +1,6 @@
 """Making a run's new and changed pictures the goldens, and deleting orphans."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -7,13 +8,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from goldpane.errors import GoldpaneError, suggest
-from goldpane.files import read_bytes, shown
+from goldpane.files import exists, read_bytes, shown
 from goldpane.image.codec import decode
 from goldpane.project import Project
-from goldpane.suite.goldens import Stamp, golden_path, write_golden
+from goldpane.suite.goldens import Stamp, write_golden
+from goldpane.suite.names import fold
 from goldpane.suite.orphans import files_asking_for, find_orphans
 from goldpane.suite.results import Result
-from goldpane.suite.run import StoredRun
+from goldpane.suite.run import StoredRun, lies_inside, png_under
 
 
 @dataclass
@@ -26,16 +28,24 @@ class Acceptance:
 def accept(project: Project, run: StoredRun, results: Sequence[Result]) -> Acceptance:
     """Every picture is checked before any is written, so a damaged run changes nothing."""
     wanted = [result for result in results if result.can_be_accepted]
-    for result in wanted:
-        _golden_of(project, run, result)
-    outcome = Acceptance(refused=[r for r in results if not (r.is_ok or r.can_be_accepted)])
-    for result in wanted:
-        path, png = _golden_of(project, run, result)
-        pixels = decode(png, result.name)
-        # Encoded afresh, so that nothing but pixels and a stamp comes in from a downloaded run.
-        if write_golden(path, Stamp.read(png, result.name).onto(pixels)):
-            outcome.written.append(path)
-    return outcome
+    paths = [golden_of(project, result.stem) for result in wanted]
+    _check_places(project, paths)
+    pngs = [_fresh_png(run, result) for result in wanted]
+    return Acceptance(
+        written=[path for path, png in zip(paths, pngs, strict=True) if write_golden(path, png)],
+        refused=[result for result in results if not (result.is_ok or result.can_be_accepted)],
+    )
+
+
+def golden_of(project: Project, stem: str) -> Path:
+    """The golden that a run names, which no name and no link can lead out of `goldens/`."""
+    path = png_under(project.goldens, stem)
+    if not lies_inside(path, project.goldens):
+        raise GoldpaneError(
+            f"{shown(path)} does not lie in {shown(project.goldens)}: a link leads out of it",
+            "Replace the link with a file or folder.",
+        )
+    return path
 
 
 def select(results: Sequence[Result], names: Sequence[str]) -> list[Result]:
@@ -59,7 +69,7 @@ def prune(project: Project, run: StoredRun) -> list[Path]:
     unclaimed = set(find_orphans(project))
     deleted = []
     for stem in run.record.orphans:
-        path = _inside_goldens(project, stem)
+        path = golden_of(project, stem)
         askers = files_asking_for(stem, project)
         is_as_it_was = all(file.stat().st_mtime < run.record.started for file in askers)
         if path.is_file() and (stem in unclaimed or is_as_it_was):
@@ -89,23 +99,35 @@ def _by_short_name(results: Sequence[Result], name: str) -> list[Result]:
     return found or [result for result in results if fnmatchcase(result.name, f"*/{name}")]
 
 
-def _golden_of(project: Project, run: StoredRun, result: Result) -> tuple[Path, bytes]:
-    path = _inside_goldens(project, result.stem)
+def _check_places(project: Project, paths: Sequence[Path]) -> None:
+    """Refuse now whatever would stop the writing half way."""
+    taken = Counter(fold(str(path)) for path in paths)
+    for path in paths:
+        folders = [folder for folder in path.parents if folder.is_relative_to(project.goldens)]
+        if taken[fold(str(path))] > 1 or any(fold(str(folder)) in taken for folder in folders):
+            raise GoldpaneError(
+                f"two pictures of the run claim the place of {shown(path)}",
+                "Do not accept from this run.",
+            )
+        if exists(path):
+            read_bytes(path)  # A Git LFS pointer is refused here.
+        elif not _is_free(path, folders):
+            raise GoldpaneError(
+                f"{shown(path)} cannot be written: its path is blocked or too long",
+                "Move the file or folder that is there. Nothing was accepted.",
+            )
+
+
+def _is_free(path: Path, folders: Sequence[Path]) -> bool:
+    try:
+        return not (path.exists() or any(folder.is_file() for folder in folders))
+    except OSError:
+        return False
+
+
+def _fresh_png(run: StoredRun, result: Result) -> bytes:
+    """Encoded afresh, so that nothing but pixels and a stamp comes in from a downloaded run."""
     png = run.picture(result, "actual")
-    decode(png, result.name)
-    if path.is_file():
-        read_bytes(path)  # A Git LFS pointer is refused here.
-    return path, png
-
-
-def _inside_goldens(project: Project, stem: str) -> Path:
-    path = golden_path(project, stem)
-    is_plain = all(step and step[0] != "." for step in stem.replace("\\", "/").split("/"))
-    if not (
-        is_plain and stem.isprintable() and path.resolve().is_relative_to(project.goldens.resolve())
-    ):
-        raise GoldpaneError(
-            f"the run names a picture {stem!r}, which does not lie in {shown(project.goldens)}",
-            "Do not accept from this run.",
-        )
-    return path
+    fresh = Stamp.read(png, result.name).onto(decode(png, result.name))
+    Stamp.read(fresh, result.name)  # An oversized stamp would make the golden unreadable.
+    return fresh

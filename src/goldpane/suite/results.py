@@ -15,6 +15,8 @@ Status: TypeAlias = Literal[
 ]
 PictureKind: TypeAlias = Literal["actual", "expected", "difference"]
 
+_URGENCY: tuple[Status, ...] = ("error", "failed", "changed", "new", "accepted")
+
 
 class Result(msgspec.Struct, kw_only=True, omit_defaults=True):
     name: str
@@ -45,6 +47,12 @@ class Result(msgspec.Struct, kw_only=True, omit_defaults=True):
     def can_be_accepted(self) -> bool:
         return self.status in ("new", "changed")
 
+    @property
+    def summary(self) -> str:
+        """The headline, with the first detail if it leads into that."""
+        leads_on = self.headline.endswith(":")
+        return " ".join([self.headline, *self.details[:1]]) if leads_on else self.headline
+
 
 class Fingerprint(msgspec.Struct, frozen=True):
     """All that a pass depended on."""
@@ -67,6 +75,15 @@ class RunRecord(msgspec.Struct, kw_only=True):
     results: list[Result] = []
     orphans: list[str] = []
     """The stems of goldens that no shot or test asks for."""
+
+    def by_urgency(self) -> list[Result]:
+        """Failures, then passes with something to tell, then the rest; each lot file by file."""
+
+        def urgency(result: Result) -> tuple[int, bool, str]:
+            rank = _URGENCY.index(result.status) if result.status in _URGENCY else len(_URGENCY)
+            return rank, not result.headline, result.file
+
+        return sorted(self.results, key=urgency)
 
     @property
     def exit_status(self) -> int:

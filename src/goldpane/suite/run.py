@@ -4,6 +4,8 @@ A run gathers them in a folder of its own and swaps that in at its end, so two r
 that is killed, leave one whole run.
 """
 
+import os
+import re
 import secrets
 import shutil
 import time
@@ -14,15 +16,20 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
+from goldpane import limits
 from goldpane.errors import GoldpaneError
 from goldpane.files import digest, exists, read_bytes, shown, write_atomic
 from goldpane.project import Project
 from goldpane.suite.names import fold
 from goldpane.suite.passes import remember
 from goldpane.suite.results import Fingerprint, PictureKind, Result, RunRecord, Verdict
+from goldpane.suite.shots_file import is_shots_file
 
 RECORD_NAME = "results.json"
 _ABANDONED_AFTER_SECONDS = 24 * 60 * 60
+_LONGEST_FILE_NAME = 255
+# Windows drops trailing dots and spaces, and Git would take a `.git` folder for a repository.
+_UNSAFE_STEP = re.compile(r"^(\.git)?[. ]*$|[\x00-\x1f\x7f\\]", re.I)
 
 
 class Run:
@@ -32,6 +39,7 @@ class Run:
         self._folder = project.make_results_folder() / f"running-{secrets.token_hex(6)}"
         self._fingerprints: dict[str, Fingerprint | None] = {}
         self._by_file: dict[str, Result] = {}
+        self._shots_files: set[str] = set()
 
     def add(self, verdict: Verdict) -> None:
         result = verdict.result
@@ -47,6 +55,15 @@ class Run:
             write_atomic(picture_path(self._folder, result, kind), png)
         if result.status != "skipped":
             self._fingerprints[result.stem] = verdict.fingerprint
+        if result.shot and result.file not in self._shots_files:
+            self._keep_shots_file(result.file)
+
+    def _keep_shots_file(self, file: str) -> None:
+        """A note records the shot that made its picture, whatever is edited after the run."""
+        self._shots_files.add(file)
+        path = self.project.root / file
+        if is_shots_file(path) and exists(path):
+            write_atomic(_shots_copy(self._folder, file), read_bytes(path))
 
     def finish(self, orphans: Iterable[str]) -> None:
         """Make this the project's last run."""
@@ -72,7 +89,7 @@ class StoredRun:
         path = folder / RECORD_NAME
         try:
             self.record = msgspec.json.decode(self._read(path), type=RunRecord)
-        except msgspec.DecodeError as error:
+        except (ValueError, RecursionError) as error:
             raise GoldpaneError(
                 f"{shown(path)} is not the record of a run: {error}", "Run the tests again."
             ) from None
@@ -102,9 +119,26 @@ class StoredRun:
             raise GoldpaneError(f"{shown(path)} has changed since the run", "Run the tests again.")
         return png
 
-    def _read(self, path: Path) -> bytes:
-        if not path.resolve().is_relative_to(self.folder.resolve()):
+    def shots_file(self, result: Result) -> Path | None:
+        """The run's copy of the shots file that asked for `result`, if one did."""
+        path = _shots_copy(self.folder, result.file)
+        return self.checked(path) if result.shot and exists(path) else None
+
+    def checked(self, path: Path) -> Path:
+        """`path`, unless it is a link out of the run or too large to read."""
+        if not lies_inside(path, self.folder):
             raise GoldpaneError(f"{shown(path)} leads out of the run", "Download the run again.")
+        if exists(path):
+            limits.RUN_FILE.check(path.stat().st_size, shown(path))
+        return path
+
+    def _read(self, path: Path) -> bytes:
+        path = self.checked(path)
+        if not exists(path):
+            raise GoldpaneError(
+                f"{shown(path)} is missing from the run",
+                "Run the tests, or download the run, again.",
+            )
         return read_bytes(path)
 
 
@@ -113,7 +147,27 @@ def run_folder(project: Project) -> Path:
 
 
 def picture_path(folder: Path, result: Result, kind: PictureKind) -> Path:
-    return folder / kind / f"{result.stem}.png"
+    return png_under(folder / kind, result.stem)
+
+
+def png_under(folder: Path, stem: str) -> Path:
+    """The file of a stem that may have come from another machine."""
+    path = folder / f"{stem}.png"
+    steps = f"{stem}.png".split("/")
+    is_plain = not any(
+        _UNSAFE_STEP.search(step) or len(os.fsencode(step)) > _LONGEST_FILE_NAME for step in steps
+    )
+    if not (is_plain and path.is_relative_to(folder)):
+        raise GoldpaneError(
+            f"the run names a picture {stem!r}, which does not lie in {shown(folder)}",
+            "Do not accept from this run.",
+        )
+    return path
+
+
+def lies_inside(path: Path, folder: Path) -> bool:
+    """By whole steps, once links and `..` are followed."""
+    return Path(os.path.realpath(folder)) in Path(os.path.realpath(path)).parents
 
 
 @contextmanager
@@ -121,6 +175,11 @@ def locked(project: Project) -> Iterator[None]:
     """While this is held, no other process replaces the last run."""
     with FileLock(project.make_results_folder() / "lock", is_singleton=True):
         yield
+
+
+def _shots_copy(folder: Path, file: str) -> Path:
+    # Not named as a shots file, or a run unpacked in a project would become a part of its suite.
+    return folder / "shots" / f"{digest(file.encode())}.toml"
 
 
 def _refuse_shared_golden(result: Result, earlier: Result) -> None:

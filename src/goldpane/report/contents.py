@@ -1,0 +1,64 @@
+"""All that the page shows, gathered from a project's folders."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from goldpane.errors import GoldpaneError
+from goldpane.files import exists
+from goldpane.project import Project
+from goldpane.report.album import Album
+from goldpane.report.entries import Entry, entries_of
+from goldpane.report.feeds import Coverage, LevelAudit, audit_files, read_audit, read_coverage
+from goldpane.report.notes import NoteBook
+from goldpane.suite.run import RECORD_NAME, StoredRun, run_folder
+
+
+class Contents(msgspec.Struct, kw_only=True):
+    project: str
+    notes_folder: str
+    live: bool = False
+    """Whether a server stands behind the page, to accept pictures and keep notes."""
+    started: float | None = None
+    entries: list[Entry] = []
+    orphans: list[str] = []
+    audits: list[LevelAudit] = []
+    coverage: Coverage | None = None
+    notes: list[Any] = []
+    problems: list[str] = []
+    """Why a part is left out. A damaged note must not cost a run its report."""
+
+
+def gather(project: Project, album: Album, run: StoredRun | None = None) -> Contents:
+    """With no `run`, the project's last, if it has one."""
+    book = NoteBook.of(project)
+    contents = Contents(project=project.root.name, notes_folder=book.place)
+    with _noting_problems(contents):
+        if run or exists(run_folder(project) / RECORD_NAME):
+            run = run or StoredRun.last(project)
+            contents.started, contents.orphans = run.record.started, run.record.orphans
+            contents.entries = entries_of(project, run, album)
+    for path in audit_files(project):
+        with _noting_problems(contents):
+            contents.audits.append(read_audit(path, album))
+    with _noting_problems(contents):
+        contents.coverage = read_coverage(project)
+    for name in book.ids():
+        with _noting_problems(contents):
+            note = book.read(name)
+            if not note.closed:
+                picture = album.url(book.picture_path(name), "note")
+                shown = msgspec.to_builtins(replace(note, shot=None))
+                contents.notes.append(shown | {"id": name, "picture": picture})
+    return contents
+
+
+@contextmanager
+def _noting_problems(contents: Contents) -> Iterator[None]:
+    try:
+        yield
+    except GoldpaneError as error:
+        contents.problems.append(f"{error.cause}. {error.remedy}")

@@ -1,0 +1,89 @@
+"""What `audit` and `mutate` leave in `.goldpane/` for the page to show."""
+
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from goldpane.errors import GoldpaneError
+from goldpane.files import exists, read_bytes, shown
+from goldpane.project import Project
+from goldpane.report.album import Album
+from goldpane.suite.run import lies_inside
+
+T = TypeVar("T")
+
+
+class Finding(msgspec.Struct):
+    rule: str
+    severity: str
+    message: str
+    placements: list[str] = []
+    at: tuple[float, float, float] | None = None
+    district: str | None = None
+    picture: str | None = None
+
+
+class LevelAudit(msgspec.Struct):
+    findings: list[Finding]
+    level: str = ""
+    not_run: dict[str, str] = {}
+    plan: str | None = None
+
+
+class Line(msgspec.Struct):
+    line: int
+    text: str
+    hits: int | None = None
+    shots: list[str] = []
+    branches: list[int] = []
+
+
+class SourceFile(msgspec.Struct):
+    file: str
+    lines: list[Line]
+
+
+class Survivor(msgspec.Struct):
+    file: str
+    line: int
+    before: str
+    after: str
+    reason: str = ""
+
+
+class Coverage(msgspec.Struct):
+    files: list[SourceFile] = []
+    survivors: list[Survivor] = []
+
+
+def audit_files(project: Project) -> list[Path]:
+    return sorted((project.results / "audit").rglob("findings.json"))
+
+
+def read_audit(path: Path, album: Album) -> LevelAudit:
+    """With the album's addresses in place of its pictures' file names."""
+
+    def url(name: str | None) -> str | None:
+        if name and name.isprintable() and lies_inside(path.parent / name, path.parent):
+            return album.url(path.parent / name, "audit")
+        return None
+
+    audit = _read(path, LevelAudit, "goldpane audit --pictures")
+    audit.level = audit.level or path.parent.name
+    audit.plan = url(audit.plan)
+    for finding in audit.findings:
+        finding.picture = url(finding.picture)
+    return audit
+
+
+def read_coverage(project: Project) -> Coverage | None:
+    path = project.results / "coverage.json"
+    return _read(path, Coverage, "goldpane mutate") if exists(path) else None
+
+
+def _read(path: Path, shape: type[T], command: str) -> T:
+    try:
+        return msgspec.json.decode(read_bytes(path), type=shape)
+    except (ValueError, RecursionError) as error:
+        raise GoldpaneError(f"{shown(path)} is damaged: {error}", f"Run `{command}`.") from None

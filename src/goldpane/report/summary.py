@@ -1,0 +1,62 @@
+"""A run in Markdown, for a pull request's comment or a CI job's summary."""
+
+from goldpane.errors import counted
+from goldpane.report.text import code_block, code_span
+from goldpane.suite.explain import tally
+from goldpane.suite.results import Result, RunRecord
+
+# With these, a summary stays under the 65,536 characters that a comment on GitHub may have.
+_ROOM_FOR_RESULTS = 45_000
+_LONGEST_LINE = 300
+_MOST_LINES = 12
+
+_LABELS = {
+    "error": "Could not run",
+    "failed": "Failed",
+    "changed": "Changed",
+    "new": "New",
+    "accepted": "Accepted",
+    "passed": "Passed",
+}
+_HOW_TO_ACCEPT = (
+    "To see the pictures, download this run's `.goldpane` folder and open `report.html`. "
+    "If the changes are intended, run `goldpane accept --from FOLDER` and commit `goldens/`."
+)
+
+
+def markdown_summary(record: RunRecord) -> str:
+    mark = "❌" if record.exit_status else "✅"
+    blocks = [f"## {mark} goldpane: {tally(record.results)}"]
+    if any(result.can_be_accepted for result in record.results):
+        blocks.append(_HOW_TO_ACCEPT)
+    blocks += _stories([result for result in record.by_urgency() if result.headline])
+    warnings = list(dict.fromkeys(line for result in record.results for line in result.warnings))
+    if warnings:
+        blocks += [f"**{counted(len(warnings), 'warning')}**", _excerpt(warnings)]
+    if record.orphans:
+        heading = f"**{counted(len(record.orphans), 'orphan')}**, which no shot or test asks for"
+        blocks += [heading, _excerpt([f"goldens/{stem}.png" for stem in record.orphans])]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _stories(results: list[Result]) -> list[str]:
+    stories: list[str] = []
+    room = _ROOM_FOR_RESULTS
+    for result in results:
+        title = f"**{_LABELS[result.status]}** {code_span(_shortened(result.name))}"
+        story = f"{title}\n\n{_excerpt([result.headline, *result.details])}"
+        room -= len(story) + 2
+        if room < 0:
+            return [*stories, f"And {len(results) - len(stories):,} more, in the report."]
+        stories.append(story)
+    return stories
+
+
+def _excerpt(lines: list[str]) -> str:
+    rest = len(lines) - _MOST_LINES
+    ending = [f"and {counted(rest, 'more line')}"] if rest > 0 else []
+    return code_block([*map(_shortened, lines[:_MOST_LINES]), *ending])
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"

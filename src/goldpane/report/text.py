@@ -1,0 +1,32 @@
+"""Users' text on its way to a terminal, to XML or to Markdown, where it must stay text."""
+
+import re
+import shlex
+
+# Control characters, which steer a terminal, and all else that XML 1.0 cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    r"""One line, with each control character spelt out, as in ``\x1b``."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def code_span(text: str) -> str:
+    """Markdown gives no character a meaning inside code, so nothing needs escaping."""
+    ticks = _more_ticks_than(text, least=1)
+    return f"{ticks} {printable(text)} {ticks}"
+
+
+def code_block(lines: list[str]) -> str:
+    text = "\n".join(map(printable, lines))
+    ticks = _more_ticks_than(text, least=3)
+    return f"{ticks}text\n{text}\n{ticks}"
+
+
+def accept_command(name: str) -> str:
+    return shlex.join(["goldpane", "accept", *(["--"] if name.startswith("-") else []), name])
+
+
+def _more_ticks_than(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
