@@ -36,9 +36,12 @@ def read_table(path: Path) -> dict[str, Any]:
     try:
         table = json.loads(text) if language == "JSON" else tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise GoldpaneError(
-            f"{shown(path)} is not valid {language}: {error}", "Correct the file's syntax there."
-        ) from error
+        cause = f"{shown(path)} is not valid {language}: {error}"
+        if line := re.search(r"line (\d+)", str(error)):
+            # As repr(), so that a no-break space or the like can be seen.
+            written = text.split("\n")[int(line[1]) - 1]
+            cause += f"\n    {line[1]} | {written[:120]!r}"
+        raise GoldpaneError(cause, "Correct the file's syntax there.") from error
     if not isinstance(table, dict):
         raise GoldpaneError(f"{shown(path)} must hold one JSON object", "Start it with '{'.")
     return table

@@ -82,7 +82,7 @@ def test_whole_numbers_may_be_written_as_decimals():
         ("shot.a.same_as = 'a'", ["itself"]),
         ("shot.a = 3", ["shot 'a'", "a table"]),
         ("format = 2\n[shot.a]", ["format"]),
-        ("[shot.a\n", ["line 1"]),
+        ("[shot.a]\ntime\xa0= 1", ["line 2", r"time\xa0= 1"]),
         ("", ["no shots"]),
     ],
 )
