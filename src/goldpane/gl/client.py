@@ -13,6 +13,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -20,10 +21,11 @@ from typing import Any
 
 import goldpane
 from goldpane.errors import GoldpaneError
-from goldpane.geometry.arrays import Floats
+from goldpane.geometry.arrays import Floats, Ints
 from goldpane.gl import driver
 from goldpane.gl.channel import Sender
 from goldpane.gl.job import Job, Rendering
+from goldpane.shader.program import Program
 
 _START_SECONDS = 60
 
@@ -35,7 +37,8 @@ class DriverFailure(GoldpaneError):
 class Renderer:
     """Starts its worker when first needed, and again after a hang or a crash."""
 
-    def __init__(self) -> None:
+    def __init__(self, environment: Mapping[str, str] | None = None) -> None:
+        self._environment = environment or {}
         self._worker: _Worker | None = None
         self._driver = ""
         self._lock = threading.Lock()
@@ -59,6 +62,16 @@ class Renderer:
         ids: Floats = self._ask("map_parts", (job,), timeout)
         return ids
 
+    def count(self, job: Job, size: int, timeout: float) -> tuple[Rendering, Ints]:
+        """Draw a job whose programs add to `size` counters, and read those too."""
+        counted: tuple[Rendering, Ints] = self._ask("count", (job, size), timeout)
+        return counted
+
+    def active_uniforms(self, program: Program, timeout: float) -> list[str]:
+        """Compile a program, and draw nothing with it."""
+        names: list[str] = self._ask("active_uniforms", (program,), timeout)
+        return names
+
     def close(self) -> None:
         if self._worker is not None:
             self._worker.stop()
@@ -67,7 +80,7 @@ class Renderer:
     def _running(self) -> "_Worker":
         if self._worker is not None and self._worker.process.poll() is not None:
             self.close()
-        self._worker = self._worker or _Worker()
+        self._worker = self._worker or _Worker(self._environment)
         return self._worker
 
     def _ask(self, method: str, arguments: tuple[object, ...], timeout: float) -> Any:
@@ -95,11 +108,12 @@ def _renderer_of(_process: int) -> Renderer:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, settings: Mapping[str, str]) -> None:
         pinned = driver.uses_pinned()
         search_path = [os.environ.get("PYTHONPATH"), str(Path(goldpane.__file__).parent.parent)]
         environment = {
             **os.environ,
+            **settings,
             **(driver.pinned_environment() if pinned else {}),
             "PYTHONPATH": os.pathsep.join(filter(None, search_path)),
             "OPENBLAS_NUM_THREADS": "1",

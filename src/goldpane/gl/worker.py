@@ -31,26 +31,30 @@ def serve(pinned: Path | None) -> None:
             ctypes.CDLL(str(pinned / "lib/libstdc++.so.6"))
     from goldpane.gl.channel import Receiver
     from goldpane.gl.context import Gl
+    from goldpane.gl.counters import Counters
     from goldpane.gl.passes import Painter
 
     try:
         with _deadline(_START_SECONDS):
-            painter = Painter(Gl(pinned))
+            gl = Gl(pinned)
+            painter = Painter(gl)
     except GoldpaneError as error:
         answer(error)
         sys.stdin.buffer.read()  # Stay, so that the client hears this and not of a dead worker.
         return
     answer(None)
 
+    counters = Counters(gl, painter)
     requests = Receiver(sys.stdin.buffer)
     while True:
         try:
             method, arguments, timeout = requests.receive()
         except EOFError:
             return
+        server = painter if hasattr(painter, method) else counters
         try:
             with _deadline(timeout):
-                result = getattr(painter, method)(*arguments)
+                result = getattr(server, method)(*arguments)
         except GoldpaneError as error:
             result = error
         answer(result)

@@ -21,6 +21,18 @@ class Standard:
     region: Box | None = None
     blank: bool = False
 
+    def accepts(self, picture: Picture, golden: Pixels) -> bool:
+        """`Judge.against_golden` as a yes or no, with none of the cost of saying why."""
+        is_sound = not len(picture.not_finite) and picture.is_blank == self.blank
+        return is_sound and self.compare(golden, picture).passed
+
+    def accepts_pair(self, picture: Picture, other: Picture, *, same: bool) -> bool:
+        """`Judge.against_picture` as a yes or no."""
+        return not len(picture.not_finite) and self.compare(other.pixels, picture).passed == same
+
+    def compare(self, expected: Pixels, picture: Picture) -> Comparison:
+        return compare(expected, picture.pixels, self.tolerance, self.region)
+
 
 @dataclass
 class Judge:
@@ -75,7 +87,7 @@ class Judge:
         return self._with_expected(verdict, png, other.pixels, comparison)
 
     def _compare(self, expected: Pixels) -> Comparison:
-        return compare(expected, self.picture.pixels, self.standard.tolerance, self.standard.region)
+        return self.standard.compare(expected, self.picture)
 
     def _not_finite(self) -> Verdict | None:
         if not len(self.picture.not_finite):

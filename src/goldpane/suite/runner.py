@@ -7,14 +7,13 @@ from pathlib import Path
 from goldpane.errors import GoldpaneError
 from goldpane.files import digest, recording
 from goldpane.gl.driver import NoDriverError
-from goldpane.scene.picture import Picture
 from goldpane.scene.render import render_shot
 from goldpane.suite.goldens import Slot, read_golden, write_golden
 from goldpane.suite.judge import Judge, Standard, new_result
 from goldpane.suite.passes import LastPasses, fingerprint
 from goldpane.suite.plan import Planned, Step, Unusable
 from goldpane.suite.results import Verdict
-from goldpane.suite.shots_file import spelt
+from goldpane.suite.shots_file import Case, spelt
 
 
 def slot_of(step: Step) -> Slot:
@@ -64,25 +63,31 @@ def regenerate(verdict: Verdict, slot: Slot) -> None:
         verdict.result.headline += "; the golden was regenerated"
 
 
-def _judged(step: Planned, slot: Slot, altered: Mapping[Path, str] | None) -> Verdict:
+def standard_of(step: Planned) -> Standard:
     shot = step.case.shot
-    standard = Standard(shot.limits, shot.region, shot.blank)
-    judge = Judge(slot, render_shot(shot, altered), standard, _own_settings(step))
-    if step.needs_golden:
-        return judge.against_golden(read_golden(slot.path))
-    verdicts = [
-        judge.against_picture(*_counterpart(step, other, altered), same=same)
+    return Standard(shot.limits, shot.region, shot.blank)
+
+
+def counterparts_of(step: Planned) -> list[tuple[Case, bool]]:
+    """The pictures that `step` is held against in place of a golden: True if it must equal one."""
+    shot = step.case.shot
+    return [
+        (step.source.counterpart(step.case, other), same)
         for other, same in ((shot.same_as, True), (shot.differs_from, False))
         if other is not None
     ]
+
+
+def _judged(step: Planned, slot: Slot, altered: Mapping[Path, str] | None) -> Verdict:
+    picture = render_shot(step.case.shot, altered)
+    judge = Judge(slot, picture, standard_of(step), _own_settings(step))
+    if step.needs_golden:
+        return judge.against_golden(read_golden(slot.path))
+    verdicts = [
+        judge.against_picture(render_shot(other.shot, altered), other.name, same=same)
+        for other, same in counterparts_of(step)
+    ]
     return min(verdicts, key=lambda verdict: (verdict.result.is_ok, not verdict.result.headline))
-
-
-def _counterpart(
-    step: Planned, other: str, altered: Mapping[Path, str] | None
-) -> tuple[Picture, str]:
-    case = step.source.counterpart(step.case, other)
-    return render_shot(case.shot, altered), case.name
 
 
 def _located(verdict: Verdict, step: Step) -> Verdict:

@@ -1,0 +1,85 @@
+"""The suite as it stands: that it passes, what each shot draws, and which lines it runs."""
+
+import time
+from pathlib import Path
+
+from goldpane.errors import GoldpaneError
+from goldpane.gl.client import Renderer
+from goldpane.gl.driver import NoDriverError
+from goldpane.mutate.check import Check, View, digest_of
+from goldpane.mutate.counting import Counter
+from goldpane.mutate.drawing import drawn, staged
+from goldpane.mutate.sources import Sources
+from goldpane.scene.picture import Picture
+from goldpane.suite.explain import describe
+from goldpane.suite.goldens import Slot, project_of
+from goldpane.suite.plan import Planned, Step
+from goldpane.suite.runner import counterparts_of, run_step, slot_of, standard_of
+from goldpane.suite.shots_file import Case
+
+
+class Baseline:
+    def __init__(self, renderer: Renderer) -> None:
+        self.checks: list[Check] = []
+        self.views: dict[tuple[Path, str], View] = {}
+        self.sources = Sources()
+        self._renderer = renderer
+        self._counter = Counter(renderer)
+        self._fresh: dict[View, Picture] = {}
+
+    def add(self, step: Step) -> None:
+        """Raises GoldpaneError unless `step` passes."""
+        try:
+            if isinstance(step, Planned) and (check := self._check(step)).passes(self._picture):
+                self.checks.append(check)
+                return
+        except NoDriverError:
+            raise
+        except GoldpaneError as error:
+            raise _needs_passing(step, str(error)) from None
+        finally:
+            self._fresh.clear()
+        raise _needs_passing(step, "its picture differs from one run to the next")
+
+    def _check(self, step: Planned) -> Check:
+        others = tuple((self._view(case), same) for case, same in counterparts_of(step))
+        return Check(self._view(step.case), standard_of(step), slot_of(step).path, others)
+
+    def _picture(self, view: View) -> Picture:
+        if view in self._fresh:
+            return self._fresh[view]
+        return drawn(staged(view.shot), self._renderer, view.shot.timeout)
+
+    def _view(self, case: Case) -> View:
+        if known := self.views.get((case.file, case.name)):
+            return known
+        shot, scene = case.shot, staged(case.shot)
+        assert self._renderer.driver  # Its start is no part of what the shot costs.
+        started = time.monotonic()
+        picture = drawn(scene, self._renderer, shot.timeout)
+        seconds = time.monotonic() - started
+
+        files = self.sources.add(
+            shot, lambda program: self._counter.compiled_lines(program, shot.timeout)
+        )
+        counts, why_uncounted = None, ""
+        try:
+            counts = self._counter.count(scene, picture.pixels, shot.timeout) if files else {}
+        except GoldpaneError as error:
+            why_uncounted = error.cause
+        name = Slot.of(case.file, [case.name]).name
+        view = View(name, shot, digest_of(picture), seconds, files, counts, why_uncounted)
+        self.views[case.file, case.name], self._fresh[view] = view, picture
+        return view
+
+
+def _needs_passing(step: Step, otherwise: str) -> GoldpaneError:
+    """The suite's own runner says best what is wrong."""
+    result = run_step(step).result
+    result.pictures = {}  # They are not kept, so there is nothing to look at or accept.
+    if result.is_ok:
+        result.headline, result.details = f"could not be relied on: {otherwise}", []
+    return GoldpaneError(
+        f"the suite must pass first, and {describe(result, project_of(step.file))}",
+        "Get `goldpane test` to pass, then run this again.",
+    )

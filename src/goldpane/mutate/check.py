@@ -1,0 +1,57 @@
+"""The steps of a suite, in the lean form that mutants are put to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from goldpane.files import digest
+from goldpane.mutate.counting import Counts
+from goldpane.scene.picture import Picture
+from goldpane.scene.shot import Shot
+from goldpane.suite.goldens import read_golden
+from goldpane.suite.judge import Standard
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One picture of the suite, and what is known of it from drawing it with no fault."""
+
+    name: str
+    shot: Shot
+    digest: str
+    seconds: float
+    """To draw it, and to compile the shaders that it was the first to use."""
+    files: frozenset[Path]
+    counts: Counts | None
+    why_uncounted: str = ""
+
+    def is_unchanged_in(self, picture: Picture) -> bool:
+        return not len(picture.not_finite) and digest_of(picture) == self.digest
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """A view held to its golden or, if it has `counterparts`, to be like or unlike those."""
+
+    view: View
+    standard: Standard
+    golden: Path
+    counterparts: tuple[tuple[View, bool], ...]
+
+    @property
+    def views(self) -> list[View]:
+        return [self.view, *(view for view, _ in self.counterparts)]
+
+    def passes(self, draw: Callable[[View], Picture]) -> bool:
+        picture = draw(self.view)
+        if self.counterparts:
+            return all(
+                self.standard.accepts_pair(picture, draw(other), same=same)
+                for other, same in self.counterparts
+            )
+        golden = read_golden(self.golden)
+        return golden is not None and self.standard.accepts(picture, golden.pixels)
+
+
+def digest_of(picture: Picture) -> str:
+    return digest(picture.pixels.tobytes())

@@ -1,0 +1,99 @@
+"""All the mutants of one file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from goldpane.mutate.declaration_faults import (
+    batch_for_instance,
+    lost_godot_settings,
+    lost_interpolations,
+)
+from goldpane.mutate.expression_faults import Change, changes_at, negation
+from goldpane.mutate.mutant import Edit, Fault, Mutant, Source
+from goldpane.mutate.outline import Position, Statement, condition_of, is_declaration
+from goldpane.mutate.tokens import Tokens
+
+_OPERATOR_CHARACTERS = set("+-*/%&|^<>=!")
+
+
+def mutants_of(source: Source, linked: Sequence[Source] = ()) -> list[Mutant]:
+    """In the order of the text. `linked` are the files that share a program with it."""
+    code = source.code
+    statements = [each for function in source.functions for each in function.statements]
+    lasts = {each for function in source.functions for each in function.statements[-1:]}
+    holders = {
+        index: (function, each)
+        for function in source.functions
+        for each in function.statements
+        for index in range(each.first, each.last + 1)
+    }
+    changes = [
+        *(change for each in statements for change in _of_statement(code, each, each in lasts)),
+        *(change for index in _drawn_with(code) for change in changes_at(code, index)),
+        *batch_for_instance(source),
+        *(lost_godot_settings(code) if source.is_godot else ()),
+    ]
+    mutants = list(lost_interpolations(source, linked))
+    for change in changes:
+        mutant = _mutant(source, code, change)
+        if change.first in holders:
+            function, statement = holders[change.first]
+            mutant = replace(
+                mutant,
+                statement=source.lines_of(statement.first, statement.last),
+                function=source.lines_of(function.name_at, function.closing),
+                # Godot sets a material up by the built-ins that it names, run or not.
+                reaches_beyond=source.is_godot and change.fault in ("statement", "discard"),
+            )
+        mutants.append(mutant)
+    for _, body in source.macros:
+        changes = [change for index in range(len(body)) for change in changes_at(body, index)]
+        mutants += (_mutant(source, body, change) for change in changes)
+    return sorted(mutants, key=lambda mutant: mutant.edits[0].start)
+
+
+def _of_statement(code: Tokens, statement: Statement, is_last: bool) -> Iterator[Change]:
+    first, last, keyword = statement.first, statement.last, statement.keyword
+    if keyword == "if" and (condition := condition_of(code, statement)):
+        yield from negation(code, *condition)
+    if code.text(last) == ";" and (keyword or not is_declaration(code, first)):
+        if keyword == "return" and last > first + 1 and is_last:
+            return  # The function would be left with no result, which is undefined.
+        fault: Fault = "discard" if keyword == "discard" else "statement"
+        is_whole_body = statement.position is not Position.IN_BLOCK
+        yield Change(fault, first, last, "{ /* {} */ }" if is_whole_body else "/* {} */")
+
+
+def _drawn_with(code: Tokens) -> Iterator[int]:
+    """The tokens, less those of layouts, hints, labels and the sizes of arrays."""
+    index = 0
+    while index < len(code):
+        text = code.text(index)
+        if text == "[" and _is_a_size(code, index):
+            index = code.partner(index)
+        elif text in ("layout", "instance_index") or text.startswith("hint_"):
+            index = max(index, code.partner(index + 1)) if code.text(index + 1) == "(" else index
+        elif text == "case":
+            index = code.find((":",), index)
+        else:
+            yield index
+        index += 1
+
+
+def _is_a_size(code: Tokens, opening: int) -> bool:
+    """As in `float a[2]`, `float[2] a` and `float[2](…)`, and not in `return a[2]`."""
+    follows_a_type = code.follows_operand(opening - 1) and code[opening - 2].kind == "word"
+    precedes_values = code.text(code.partner(opening) + 1) == "("
+    return follows_a_type or precedes_values or is_declaration(code, max(opening - 1, 0))
+
+
+def _mutant(source: Source, code: Tokens, change: Change) -> Mutant:
+    start, end = code[change.first].start, code[change.last].end
+    text = change.text.replace("{}", source.uncommented[start:end])
+    # Or `a+-b` would become `a--b`.
+    left, right = source.written[start - 1 : start], source.written[end : end + 1]
+    if {left, (text + right)[:1]} <= _OPERATOR_CHARACTERS:
+        text = f" {text}"
+    if {text[-1:], right} <= _OPERATOR_CHARACTERS or (not text and (left + right).isalnum()):
+        text = f"{text} "
+    return Mutant(change.fault, (Edit(source, start, end, text),))

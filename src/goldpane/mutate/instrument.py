@@ -1,0 +1,147 @@
+"""Adding counters to finished GLSL, wherever a line of it came from a user's file.
+
+Every language ends as GLSL with origins, so this serves them all.
+"""
+
+import re
+from dataclasses import dataclass
+
+from goldpane.mutate.outline import Function, Position, Statement, condition_of, functions_in
+from goldpane.mutate.tokens import Text
+from goldpane.shader.program import Origin, Stage
+from goldpane.shader.stages import around_main, filled
+
+_VERSION = re.compile(r"[ \t]*#[ \t]*version[ \t]+(\d+)[ \t]*(\w*).*")
+_EXTENSION = "#extension GL_ARB_shader_storage_buffer_object : require"
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One counter of the totals, which tells how often a line ran or one of its branches did."""
+
+    origin: Origin
+    counter: int
+    is_branch: bool = False
+
+
+@dataclass(frozen=True)
+class Instrumented:
+    stage: Stage
+    probes: tuple[Probe, ...]
+    size: int
+    """How many counters it takes."""
+
+
+def instrumented(stage: Stage, offset: int) -> Instrumented:
+    """`stage` has no conditionals left. Its counters start at `offset` of the totals."""
+    counting = _Counting(stage, offset)
+    # Storage buffers reserve this word, which older GLSL leaves free.
+    text = re.sub(r"\bbuffer\b", "gp_buf", stage.text)
+    for place, _, addition in sorted(counting.additions, reverse=True):
+        text = text[:place] + addition + text[place:]
+    text = re.sub(r"\bdiscard\b", _before("gp_flushed()") + "discard", text)
+
+    size = str(max(counting.size, 1))
+    functions = filled(__package__, "glsl/counting.glsl", size=size, offset=str(offset))
+    start = counting.text.code[0].start
+    text = _VERSION.sub(_with_storage_buffers, text[:start], count=1) + functions + text[start:]
+    main = filled(__package__, "glsl/counted_main.glsl", size=size)
+    counted = around_main(Stage(text), "gp_uncounted_main", main)
+    return Instrumented(counted, tuple(counting.probes), counting.size)
+
+
+def _before(call: str) -> str:
+    """What makes a call before a statement, yet leaves one statement, wherever that one ends."""
+    return f"if (!{call}) {{}} else "
+
+
+def _with_storage_buffers(directive: re.Match[str]) -> str:
+    number, profile = int(directive[1]), directive[2]
+    if profile == "es":
+        return f"#version {max(number, 310)} es"
+    return f"#version {max(number, 130)} {profile}\n{_EXTENSION}"
+
+
+class _Counting:
+    def __init__(self, stage: Stage, offset: int) -> None:
+        self.text = Text(stage.text)
+        self.size = 0
+        self.probes: list[Probe] = []
+        self.additions: list[tuple[int, int, str]] = []
+        """Where, in which order among those at one place, and what."""
+        self._code, self._origins, self._offset = self.text.code, stage.origins, offset
+        functions = functions_in(self._code)
+        self._may_leave = {each.name for each in functions} | dict(self.text.macros).keys()
+        for function in functions:
+            if self._origin(function.name_at):
+                self._function(function)
+
+    def _function(self, function: Function) -> None:
+        counter = self._new(1)
+        self._add(self._code[function.opening].end, f" gp_ran({counter});")
+        self._probe(function.name_at, counter)
+        # Statements that always run together share a counter.
+        runs_with_counter = function.opening + 1
+        for statement in function.statements:
+            if not self._origin(statement.first):
+                if statement.first == runs_with_counter and self._runs_on(statement):
+                    runs_with_counter = statement.last + 1
+                continue
+            if statement.keyword in ("case", "default"):
+                self._label(statement)
+                continue
+            if statement.position is not Position.UNSURE:
+                if statement.first != runs_with_counter:
+                    counter = self._count(statement)
+                self._probe(statement.first, counter)
+                if statement.position is Position.IN_BLOCK and self._runs_on(statement):
+                    runs_with_counter = statement.last + 1
+            self._branches(statement)
+
+    def _count(self, statement: Statement) -> int:
+        counter = self._new(1)
+        call = f"gp_ran({counter})"
+        addition = _before(call) if statement.position is Position.BODY else f"{call}; "
+        self._add(self._code[statement.first].start, addition)
+        return counter
+
+    def _label(self, statement: Statement) -> None:
+        counter = self._new(1)
+        self._add(self._code[statement.last].end, f" gp_ran({counter});")
+        self._probe(statement.first, counter)
+        self._probe(statement.first, counter, is_branch=True)
+
+    def _branches(self, statement: Statement) -> None:
+        code = self._code
+        conditions = [condition_of(code, statement)]
+        if code.text(statement.first) != "const":
+            marks = [i for i in range(statement.first, statement.last) if code.text(i) == "?"]
+            conditions += ((max(code.condition_start(i), statement.first), i - 1) for i in marks)
+        for first, last in filter(None, conditions):
+            if code.texts(first, last) in (["true"], ["false"]):  # As in `while (true)`.
+                continue
+            counter = self._new(2)
+            self._add(code[first].start, f"gp_branch({counter}, (")
+            self._add(code[last].end, "))")
+            self._probe(statement.first, counter, is_branch=True)
+            self._probe(statement.first, counter + 1, is_branch=True)
+
+    def _runs_on(self, statement: Statement) -> bool:
+        """Whether what follows is sure to run too. A function or a macro may discard."""
+        texts = self._code.texts(statement.first, statement.last)
+        return not statement.keyword and texts[-1] == ";" and self._may_leave.isdisjoint(texts)
+
+    def _new(self, count: int) -> int:
+        self.size += count
+        return self.size - count
+
+    def _add(self, place: int, addition: str) -> None:
+        self.additions.append((place, len(self.additions), addition))
+
+    def _probe(self, token: int, counter: int, *, is_branch: bool = False) -> None:
+        if origin := self._origin(token):
+            self.probes.append(Probe(origin, self._offset + counter, is_branch))
+
+    def _origin(self, token: int) -> Origin | None:
+        index = self.text.line_at(self._code[token].start) - 1
+        return self._origins[index] if index < len(self._origins) else None

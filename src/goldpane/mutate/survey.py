@@ -1,0 +1,149 @@
+"""A whole `goldpane mutate`: from the paths that the user names to what was found."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from goldpane.errors import GoldpaneError
+from goldpane.files import read_text, shown
+from goldpane.mutate.baseline import Baseline
+from goldpane.mutate.coverage import FileCoverage, coverage_of
+from goldpane.mutate.drawing import new_renderer
+from goldpane.mutate.exemptions import Exemption, exemptions_in
+from goldpane.mutate.faults import mutants_of
+from goldpane.mutate.mutant import Mutant, Source
+from goldpane.mutate.trials import Trial, run_trials
+from goldpane.project import Project
+from goldpane.suite.goldens import project_of
+from goldpane.suite.plan import Step
+from goldpane.suite.session import plan_paths
+from goldpane.suite.shots_file import find_shots_files, is_shots_file
+
+Progress: TypeAlias = Callable[[Iterable[Any], int, str], Iterable[Any]]
+
+
+@dataclass
+class Survey:
+    project: Project
+    files: list[FileCoverage]
+    uncounted: dict[str, str]
+    """Why, for each shot whose lines could not be counted."""
+    has_mutants: bool
+    trials: list[Trial] = field(default_factory=list)
+    exempt: list[tuple[Mutant, Exemption]] = field(default_factory=list)
+
+    @property
+    def survivors(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.has_survived]
+
+    @property
+    def caught(self) -> int:
+        return sum(trial.is_caught for trial in self.trials)
+
+    @property
+    def score(self) -> float | None:
+        """The percentage caught of the mutants that compile. None if there are none."""
+        return _percent(self.caught, self.caught + len(self.survivors))
+
+    @property
+    def line_rate(self) -> float | None:
+        """The percentage of lines that ran. None if none were counted."""
+        lines = sum(len(file.counts) for file in self.files)
+        return _percent(lines - sum(len(file.missed_lines) for file in self.files), lines)
+
+    def reaches(self, percent: float) -> bool:
+        """Of mutants caught or, with coverage alone, of lines run."""
+        if not self.has_mutants and self.uncounted:
+            shot, cause = next(iter(self.uncounted.items()))
+            raise GoldpaneError(
+                f"coverage cannot be judged, since the lines of {shot} were not counted: {cause}",
+                "Use the driver that `goldpane doctor --install` fetches, or drop --fail-under.",
+            )
+        rate = self.score if self.has_mutants else self.line_rate
+        return rate is None or rate >= percent
+
+
+def survey(
+    paths: Sequence[Path],
+    *,
+    with_mutants: bool = True,
+    jobs: int | None = None,
+    progress: Progress = lambda items, _total, _doing: items,
+) -> Survey:
+    """`paths` are shots files, which limit the shots, and shaders, which limit what is surveyed."""
+    shaders = [path for path in paths if not any(map(is_shots_file, find_shots_files([path])))]
+    steps = _plan([path for path in paths if path not in shaders], shaders)
+    project = _only_project(steps)
+    with closing(new_renderer()) as renderer:
+        baseline = Baseline(renderer)
+        for step in progress(steps, len(steps), "Counting"):
+            baseline.add(step)
+        sources, views = baseline.sources.read(), baseline.views.values()
+        chosen = _chosen(sources, shaders)
+        found = Survey(
+            project,
+            [coverage_of(source, views) for source in chosen],
+            {view.name: view.why_uncounted for view in views if view.counts is None},
+            with_mutants,
+        )
+        if not with_mutants:
+            return found
+        mutants = []
+        for source in chosen:
+            exemptions = exemptions_in(source)
+            linked = [sources[path] for path in baseline.sources.linked_with(source.path)]
+            for mutant in mutants_of(source, linked):
+                if exemption := next((each for each in exemptions if each.covers(mutant)), None):
+                    found.exempt.append((mutant, exemption))
+                else:
+                    mutants.append(mutant)
+        with closing(run_trials(mutants, baseline.checks, renderer, jobs)) as trials:
+            found.trials += progress(trials, len(mutants), "Mutating")
+    return found
+
+
+def _plan(shots: list[Path], shaders: list[Path]) -> list[Step]:
+    for path in shaders:
+        if not path.is_dir():
+            read_text(path)  # A misspelt name is refused before anything is drawn.
+    if shots or not shaders:
+        return plan_paths(shots)
+    project = Project.around(shaders[0])
+    return [step for step in plan_paths([project.root]) if project_of(step.file) == project]
+
+
+def _only_project(steps: list[Step]) -> Project:
+    projects = list(dict.fromkeys(project_of(step.file) for step in steps))
+    if len(projects) > 1:
+        raise GoldpaneError(
+            f"the shots are in two projects, {projects[0].root} and {projects[1].root}",
+            "Name the shots of one project at a time.",
+        )
+    if not projects:
+        raise GoldpaneError("there are no shots", "`goldpane init` writes a first shots file.")
+    return projects[0]
+
+
+def _chosen(sources: dict[Path, Source], shaders: list[Path]) -> list[Source]:
+    if not sources:
+        raise GoldpaneError(
+            "no shot draws with a shader file, so there is nothing to mutate or count",
+            "Give a draw a `shader`.",
+        )
+    for shader in shaders:
+        if not any(path.is_relative_to(shader) for path in sources):
+            raise GoldpaneError(
+                f"no shot draws with {'a shader in ' if shader.is_dir() else ''}{shown(shader)}",
+                "Add a shot that does, or name a shots file or a shader that is in use.",
+            )
+    return [
+        source
+        for path, source in sources.items()
+        if not shaders or any(map(path.is_relative_to, shaders))
+    ]
+
+
+def _percent(part: int, whole: int) -> float | None:
+    return 100 * part / whole if whole else None
