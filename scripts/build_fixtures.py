@@ -1,11 +1,9 @@
-"""Rebuild the models that the suite draws, after a change to the building kit."""
+"""Rebuild the committed models and levels, after a change to the kit or the generator."""
 
 from pathlib import Path
 
-from goldpane.files import write_atomic
-from goldpane.gltf.write import encode_glb
-from goldpane.town.fixtures import fixtures
+from goldpane.town.fixtures import write_fixtures
 
 if __name__ == "__main__":
-    for name, model in fixtures().items():
-        write_atomic(Path(__file__).parent.parent / f"render/models/{name}.glb", encode_glb(model))
+    root = Path(__file__).parent.parent
+    write_fixtures(root / "audit/specs", root)

@@ -8,10 +8,10 @@ import numpy as np
 
 from goldpane.geometry.arrays import Floats
 from goldpane.geometry.transform import placement
-from goldpane.gltf.model import Mesh, Model, Node
+from goldpane.gltf.model import Material, Mesh, Model, Node
 from goldpane.town import shell
 from goldpane.town.kit import PLINTH, SINK, STOREY, WALL, WINDOW, fit, fit_some, read_kit
-from goldpane.town.parts import Part, flat_primitive, material, ranked_model, snapped
+from goldpane.town.parts import CORE, Part, linear, marks, primitive_of, ranked_model, snapped
 from goldpane.town.plan import Bay, Opening, Plan, Side
 from goldpane.town.roof import roof
 from goldpane.town.solids import polygon, rectangle
@@ -103,7 +103,8 @@ def _air_panes(bay_frames: Floats, color: str, index: int) -> Node:
     """One batch of dark panes, each at the back of its reveal with its own +Z outward."""
     _, bottom, right, top = WINDOW
     x, y = right + SINK, (top - bottom) / 2 + SINK
-    pane = flat_primitive(polygon(*rectangle(-x, -y, x, y, 0)), material("air", color))
+    triangles = polygon(*rectangle(-x, -y, x, y, 0))
+    pane = primitive_of(Material("air", linear(color)), triangles, marks(0, CORE, triangles))
     instances = snapped(bay_frames @ placement((0, (top + bottom) / 2, -WALL + 0.03)))
     mesh = Mesh("air_panes", (pane,), index)
     return Node("air_panes", "air_panes", mesh, instances=instances, index=index)

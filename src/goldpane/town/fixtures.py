@@ -1,25 +1,74 @@
-"""The models that the suite in ``render/`` draws."""
+"""The committed models and levels, which the suite draws and audits."""
 
+import json
+from collections.abc import Iterator
+from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 
+from goldpane.audit.level import Level, Placement
+from goldpane.audit.level_writer import encode_table, write_level
+from goldpane.audit.piece import OWN_KINDS
+from goldpane.decay.bake import baked
+from goldpane.files import read_text, write_atomic
 from goldpane.gltf.model import Model
+from goldpane.gltf.write import encode_glb
+from goldpane.town.build import sound_town
 from goldpane.town.building import build
+from goldpane.town.catalogue import catalogue
 from goldpane.town.kit import fit, read_kit
-from goldpane.town.parts import ranked_model
-from goldpane.town.plan import Plan
+from goldpane.town.parts import Part, ranked_model
+from goldpane.town.plan import Plan, Side
+from goldpane.town.solids import box
+from goldpane.town.spec import read_spec
+
+BUNDLED_SEEDS = {"foundry": 1, "harbour": 1, "village": 1}
+
+_PLANS = {
+    "longhouse": Plan("longhouse", "steampunk", width=5, depth=3),
+    "porch": Plan("cottage", "house", width=3, depth=2, climber=True, seed=2),
+    "turret": Plan("rowhouse", "steampunk", 2, 2, storeys=2, turrets=frozenset([Side.FRONT])),
+}
 
 
-def fixtures() -> dict[str, Model]:
-    return {
-        "wall": unbaked_wall(),
-        "longhouse": build(Plan("longhouse", "steampunk", width=5, depth=3)).model(),
-    }
+def write_fixtures(specs: Path, root: Path) -> None:
+    """Write ``render/models``, and the kit and levels of ``audit``, under `root`."""
+    for name, model in _models():
+        write_atomic(root / f"render/models/{name}.glb", encode_glb(model))
+    _write_kit(root / "audit/kit.json")
+    for name, seed in BUNDLED_SEEDS.items():
+        town = sound_town(read_spec(specs / f"{name}.toml"), seed).level
+        _write_sharing_the_kit(town, root / f"audit/levels/{name}.json")
 
 
-def unbaked_wall() -> Model:
-    """Its valve wheel outranks the pipe that holds it, and so floats until the model is baked."""
+def _models() -> Iterator[tuple[str, Model]]:
+    # The wall is left unbaked: its valve wheel outranks the pipe that holds it, and so floats.
     kit = read_kit()
     palette = kit.colors | kit.looks["steampunk"].palette | {"wall": "#b9ad98"}
-    return ranked_model("wall", fit("test_wall", np.eye(4), Random(0)), palette)
+    yield "wall", ranked_model("wall", fit("test_wall", np.eye(4), Random(0)), palette)
+    lawn = Part("lawn", [("grass", box((-80, -1, -80), (80, 0, 80)))])
+    yield "lawn", ranked_model("lawn", [lawn], palette)
+    for name, plan in _PLANS.items():
+        yield name, baked(build(plan).model())
+
+
+def _write_kit(path: Path) -> None:
+    table = _written(Level([Placement(piece.name, piece) for piece in catalogue()]), path)
+    write_atomic(path, encode_table({"pieces": table["pieces"]}, path))
+
+
+def _write_sharing_the_kit(level: Level, path: Path) -> None:
+    """A level file with only the level's own models beside it."""
+    table = _written(level, path)
+    for name, entry in list(table["pieces"].items()):
+        if entry["kind"] not in OWN_KINDS:
+            (path.parent / entry["model"]).unlink()
+            del table["pieces"][name]
+    write_atomic(path, encode_table({"kits": ["../kit.json"], **table}, path))
+
+
+def _written(level: Level, path: Path) -> Any:
+    write_level(level, path)
+    return json.loads(read_text(path))

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from random import Random
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
+from goldpane.audit.piece import KitKind, Rests, Tag
 from goldpane.geometry.arrays import Floats
 from goldpane.schema import Table, convert, read_table
 from goldpane.town import solids
@@ -96,10 +97,10 @@ class Kind(Table, frozen=True, kw_only=True):
 
 class Prop(Table, frozen=True, kw_only=True):
     solids: tuple[Solid, ...]
-    kind: Literal["prop", "structure"] = "prop"
-    tags: tuple[str, ...] = ()
-    rests: Literal["ground", "water", "road"] = "ground"
-    waterline: float | None = None
+    kind: KitKind = "prop"
+    tags: tuple[Tag, ...] = ()
+    rests: Rests = "ground"
+    waterline: float = 0
 
 
 Fitting: TypeAlias = dict[str, PartDesign]

@@ -66,7 +66,9 @@ def _half(slope: _Slope, bays: int, rng: Random) -> Iterator[Part]:
     yield from fit("oculus", placement((end, peak * 0.4, 0), (0, 90, 0)), rng)
 
     for x in np.linspace(-end - 0.05, end + 0.05, bays + 1):
-        rafter = slope.strip((x - 0.07, x + 0.07), (0, eaves - 0.05), -_RAFTER_DEPTH, (0.03, 0.03))
+        rafter = slope.strip(
+            (x - 0.07, x + 0.07), (0.02, eaves - 0.05), -_RAFTER_DEPTH, (0.03, 0.03)
+        )
         yield Part("rafters", [("trim", rafter)], draw_rank((0.6, 0.95), rng))
 
     joints = np.linspace(-end, end, bays + 1)

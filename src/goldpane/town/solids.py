@@ -73,7 +73,9 @@ def rod(start: ArrayLike, end: ArrayLike, radius: float, sides: int = 4) -> Floa
 
 def mirrored(triangles: Floats) -> Floats:
     """The same solid on the other side of x = 0, still facing outward."""
-    return triangles[:, ::-1] * np.array([-1, 1, 1])
+    twin = triangles[:, ::-1].copy()
+    twin[..., 0] *= -1
+    return twin
 
 
 def area_vectors(triangles: Floats) -> Floats:

@@ -1,0 +1,102 @@
+"""A town's build: generate, audit and repair, and only then draw the preview and cache it all."""
+
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from goldpane.audit.level import Level
+from goldpane.audit.level_file import read_level
+from goldpane.audit.level_writer import write_level
+from goldpane.audit.piece import parts_of
+from goldpane.audit.repair import Repair, repair_level
+from goldpane.errors import counted
+from goldpane.files import (
+    Reading,
+    digest,
+    exists,
+    is_unchanged,
+    read_bytes,
+    recording,
+    write_atomic,
+)
+from goldpane.town.generate import generate
+from goldpane.town.spec import Spec
+
+LEVEL, PREVIEW, RECEIPT = "level.json", "preview.png", "build.json"
+
+
+class FaultyTown(Exception):
+    """The audit found a fault that no drop may clear. It is the generator's own."""
+
+
+def sound_town(spec: Spec, seed: int) -> Repair:
+    """The repaired town, in which the audit finds no error."""
+    repair = repair_level(generate(spec, seed))
+    if errors := repair.audit.errors:
+        lines = [f"seed {seed} leaves {counted(len(errors), 'fault')} that a repair may not drop:"]
+        lines += [f"  {error.rule}: {error.message}" for error in errors]
+        raise FaultyTown("\n".join([*lines, "Another seed usually clears it. Nothing was cached."]))
+    return repair
+
+
+class Receipt(msgspec.Struct, frozen=True):
+    """What a build made. It is written last, so a build that was cut short has none."""
+
+    key: str
+    summary: str
+    files: dict[str, str]
+    """The digest of each file, by its path from the build's folder."""
+
+
+def build_town(spec: Spec, seed: int, out: Path, *, preview: bool = True) -> str:
+    """Put the town in the folder `out`, unless it is there already. Returns a line about it."""
+    key = digest(msgspec.json.encode([spec, seed, preview, _source_digest()]))
+    if (receipt := _intact_receipt(out)) and receipt.key == key:
+        return f"{receipt.summary} (cached)"
+    repair = sound_town(spec, seed)
+    write_level(repair.level, out / LEVEL)
+    with recording() as readings:
+        read_level(out / LEVEL)
+    files = {path.relative_to(out).as_posix(): read.digest for path, read in readings.items()}
+    receipt = Receipt(key, _summary(repair), files)
+    write_atomic(out / RECEIPT, msgspec.json.format(msgspec.json.encode(receipt)))
+    return receipt.summary
+
+
+def _intact_receipt(out: Path) -> Receipt | None:
+    if not exists(out / RECEIPT):
+        return None
+    try:
+        receipt = msgspec.json.decode(read_bytes(out / RECEIPT), type=Receipt)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+    intact = all(is_unchanged(out / name, Reading(made)) for name, made in receipt.files.items())
+    return receipt if intact else None
+
+
+@cache
+def _source_digest() -> str:
+    """A change to the kit, the generator or the audit may change the town."""
+    package = Path(__file__).parent.parent
+    sources = sorted([*package.rglob("*.py"), *package.rglob("*.toml")])
+    return digest(b"".join(map(read_bytes, sources)))
+
+
+def placed_triangles(level: Level) -> int:
+    copies = Counter(placement.piece for placement in level.placements)
+    return sum(
+        count * len(primitive.triangles)
+        for piece, count in copies.items()
+        for primitive, _ in parts_of(piece.model)
+    )
+
+
+def _summary(repair: Repair) -> str:
+    paint = sum(map(len, repair.dropped_paint.values()))
+    return (
+        f"{counted(len(repair.level.placements), 'placement')},"
+        f" {counted(placed_triangles(repair.level), 'triangle')}; the repair dropped"
+        f" {counted(len(repair.dropped), 'prop')} and {counted(paint, 'triangle')} of paint"
+    )
