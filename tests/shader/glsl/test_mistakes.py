@@ -138,6 +138,11 @@ def test_an_unbound_attribute_is_not_silently_zero():
     assert "'in_vert'?" in failure_of("quad", shader=shader, bind={"in_vret": "a_position"})
 
 
+@pytest.mark.parametrize("marker", ["#ifdef GEOMETRY_SHADER\n#endif", "#shader geometry"])
+def test_a_geometry_stage_is_refused_and_not_left_out(marker):
+    assert "runs no geometry stage" in failure_of(shader=fragment("vec4(1)", marker))
+
+
 def test_a_vertex_shader_alone_is_refused():
     vertex = write("a.vert", "#version 330\nvoid main() { gl_Position = vec4(0); }")
     assert "no fragment stage" in failure_of("quad", shader=vertex)

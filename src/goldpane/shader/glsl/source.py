@@ -14,7 +14,7 @@ from goldpane.project import Project
 from goldpane.shader.program import Origin, ReadText, Stage
 
 _COMMENT = re.compile(r'(^[ \t]*#[ \t]*include[ \t]*"[^"\n]*")|//[^\n]*|/\*.*?\*/', re.S | re.M)
-_INCLUDE = re.compile(r'\s*#\s*(?:pragma\s+)?include\s*(?:"([^"]+)"|<([^>]+)>)')
+_INCLUDE = re.compile(r'\s*#\s*(?:pragma\s+)?include\s*["<]?([^">]*[^">\s])')
 _PRAGMA_ONCE = re.compile(r"\s*#\s*pragma\s+once\b")
 # Includes are resolved here, and a `#line` would send errors to the wrong lines.
 _DROPPED = re.compile(
@@ -86,7 +86,7 @@ class _Expansion:
             if _PRAGMA_ONCE.match(line.text):
                 self._once.add(chain[-1])
             if include := _INCLUDE.match(line.text):
-                self._include(include[1] or include[2], line, chain)
+                self._include(include[1], line, chain)
             elif not _DROPPED.match(line.text):
                 self.lines.append(line)
 

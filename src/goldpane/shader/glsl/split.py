@@ -4,6 +4,7 @@ import re
 from typing import Literal, TypeAlias
 
 from goldpane.shader.glsl.source import Line
+from goldpane.shader.program import ShaderError
 
 StageName: TypeAlias = Literal["vertex", "fragment"]
 
@@ -15,6 +16,10 @@ _MACROS: dict[StageName, str] = {
     "fragment": r"_*(?:(?:STAGE|SHADER|TYPE|COMPILING)_)?(?:FRAGMENT|FRAG|FS|PIXEL)"
     r"(?:_SHADER|_STAGE)?_*",
 }
+_OTHER_STAGE = re.compile(
+    r"\s*#\s*(?:(?:el)?if(?:def)?\b.*\b(GEOMETRY|TESS\w*|COMPUTE)_(?:SHADER|STAGE)\b"
+    r"|(?:shader\s+|type\s+|(?:pragma\s+)?stage\s+|\[)(geometry|tess|compute))"
+)
 _CONDITIONAL = re.compile(r"\s*#\s*(ifdef|ifndef|if|elif|else|endif)\b(.*)")
 _ONE_MACRO = re.compile(r"\s*(!?)\s*(?:defined\b)?[\s(]*(\w+)[\s)]*")
 
@@ -23,6 +28,12 @@ def section_of(lines: list[Line], stage: StageName) -> list[Line]:
     """What stands before any marker such as `#shader vertex`, and under those for `stage`."""
     kept, inside = [], True
     for line in lines:
+        if (other := _OTHER_STAGE.match(line.text)) and line.origin:
+            raise ShaderError.at(
+                line.origin,
+                f"goldpane runs no {(other[1] or other[2]).lower()} stage",
+                "Only vertex and fragment stages can be tested.",
+            )
         if marker := _SECTION.match(line.text):
             inside = (marker[1].lower() == "vertex") == (stage == "vertex")
         elif inside:
