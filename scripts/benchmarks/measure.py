@@ -1,0 +1,40 @@
+"""Timing whole processes side by side."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+GOLDPANE = (sys.executable, "-m", "goldpane")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    """The peak of the process, or of its largest child."""
+
+
+def cost_of(command: Sequence[object], folder: Path, status: int = 0) -> Cost:
+    started = time.perf_counter()
+    process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL)
+    _, ending, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(ending)
+    if process.returncode != status:
+        raise SystemExit(f"{' '.join(map(str, command))} gave status {process.returncode}")
+    return Cost(
+        time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    )
+
+
+def race(commands: Mapping[str, tuple[Sequence[object], Path]], rounds: int) -> dict[str, Cost]:
+    """Each command's median cost. They take turns, so that a busy moment is shared among them."""
+    turns = [{name: cost_of(*entry) for name, entry in commands.items()} for _ in range(rounds)]
+    return {
+        name: Cost(*map(median, zip(*(turn[name] for turn in turns), strict=True)))
+        for name in commands
+    }
