@@ -1,15 +1,30 @@
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
 from goldpane.cli import main
+from goldpane.project import Project
+from goldpane.report.scratch import USER_FOLDER_VARIABLE, home_of_tests
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("seeded")
 
 REPOSITORY = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def user_folder():
+    """This run's own, inside the test home, so that no test writes to the repository's notes."""
+    workspace = Project(REPOSITORY)
+    workspace.make_results_folder()
+    home = home_of_tests(workspace)
+    home.mkdir(exist_ok=True)
+    with TemporaryDirectory(dir=home) as folder, pytest.MonkeyPatch.context() as patch:
+        patch.setenv(USER_FOLDER_VARIABLE, folder)
+        yield Path(folder)
 
 
 @pytest.fixture(scope="session")

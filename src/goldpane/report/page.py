@@ -36,7 +36,7 @@ def page_html(contents: Contents) -> bytes:
     }
     shell = Template((_ASSETS / "page.html").read_text("utf-8")).safe_substitute(
         nonce=secrets.token_hex(16),
-        style=(_ASSETS / "page.css").read_text("utf-8"),
+        style="".join(path.read_text("utf-8") for path in sorted(_ASSETS.glob("*.css"))),
         import_map=msgspec.json.encode({"imports": modules}).decode(),
     )
     before, after = shell.encode().split(b"$contents")

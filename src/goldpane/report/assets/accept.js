@@ -9,7 +9,9 @@ const isAcceptable = (entry) => Boolean(entry?.command && entry.urls.actual);
 async function accept(entries) {
   const written = await request("accept", { pictures: entries.map(asShown) });
   if (!written) return;
-  toast(written.length === 1 ? `Wrote ${written[0]}` : `Wrote ${counted(written.length, "golden")}`);
+  toast(
+    written.length === 1 ? `Wrote ${written[0]}` : `Wrote ${counted(written.length, "golden")}`,
+  );
   const shown = shownEntries();
   const next = [...shown.slice(shown.indexOf(state.selected) + 1), ...shown].find(isAcceptable);
   if (next) select(next);
@@ -36,7 +38,10 @@ export function acceptShown() {
   if (!state.contents.live) return copy(entries.map((entry) => entry.command).join("\n"));
   const dialog = $("confirm");
   fill(dialog.querySelector("h2"), `Make ${counted(entries.length, "picture")} golden?`);
-  fill(dialog.querySelector("ul"), entries.map((entry) => el("li", {}, entry.name)));
+  fill(
+    dialog.querySelector("ul"),
+    entries.map((entry) => el("li", {}, entry.name)),
+  );
   dialog.returnValue = "";
   dialog.onclose = () => dialog.returnValue && accept(entries);
   dialog.showModal();

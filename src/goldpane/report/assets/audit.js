@@ -7,7 +7,11 @@ const { $, el, fill } = dom;
 const MOST_ROWS = 2000;
 const MARKS = { error: "failed", warning: "new" };
 
-const search = el("input", { type: "search", placeholder: "Search findings  ( / )", oninput: narrow });
+const search = el("input", {
+  type: "search",
+  placeholder: "Search findings  ( / )",
+  oninput: narrow,
+});
 const filters = el("div.chips", { role: "group", ariaLabel: "Rules" });
 const list = el("div.list", { role: "group", ariaLabel: "Findings" });
 const main = el("main");
@@ -18,7 +22,10 @@ let current;
 const markOf = (finding) => MARKS[finding.severity] ?? "new";
 
 function figure(url, caption) {
-  return url && el("figure", {}, el("img", { src: url, alt: caption }), el("figcaption.label", {}, caption));
+  return (
+    url &&
+    el("figure", {}, el("img", { src: url, alt: caption }), el("figcaption.label", {}, caption))
+  );
 }
 
 function open(item) {
@@ -53,25 +60,47 @@ function describeLevel({ level, findings, not_run: notRun }) {
   const reasons = Object.entries(notRun).map(([name, why]) => `not run: ${name}, since ${why}`);
   return [
     el("div.heading", {}, el("h1", {}, level)),
-    el("div.story", {}, el("p", {}, dom.counted(findings.length, "finding")), reasons.map((line) => el("div.detail", {}, line))),
+    el(
+      "div.story",
+      {},
+      el("p", {}, dom.counted(findings.length, "finding")),
+      reasons.map((line) => el("div.detail", {}, line)),
+    ),
   ];
 }
 
 function row(item) {
   const { audit, finding } = item;
   const cells = finding
-    ? [el(`span.mark.${markOf(finding)}`), el("span.name", {}, finding.rule), el("span.remark", {}, finding.message)]
+    ? [
+        el(`span.mark.${markOf(finding)}`),
+        el("span.name", {}, finding.rule),
+        el("span.remark", {}, finding.message),
+      ]
     : [el("span.name", {}, audit.level), el("span.count", {}, dom.number(audit.findings.length))];
-  return el(finding ? "button.row" : "button.row.level", { tabIndex: -1, onclick: () => open(item) }, cells);
+  return el(
+    finding ? "button.row" : "button.row.level",
+    { tabIndex: -1, onclick: () => open(item) },
+    cells,
+  );
 }
 
 function isShown(finding) {
-  const texts = [finding.rule, finding.severity, finding.message, finding.district, finding.placements];
+  const texts = [
+    finding.rule,
+    finding.severity,
+    finding.message,
+    finding.district,
+    finding.placements,
+  ];
   return (rule ?? finding.rule) === finding.rule && dom.matches(search.value, ...texts);
 }
 
 function showFilters() {
-  const byRule = Map.groupBy(state.contents.audits.flatMap((audit) => audit.findings), (f) => f.rule);
+  const byRule = Map.groupBy(
+    state.contents.audits.flatMap((audit) => audit.findings),
+    (f) => f.rule,
+  );
   const chips = [...byRule].map(([name, findings]) => {
     const choose = () => {
       rule = rule === name ? null : name;
@@ -89,7 +118,11 @@ function narrow() {
   ]);
   rows = new Map(items.slice(0, MOST_ROWS).map((item) => [item, row(item)]));
   const rest = items.length - rows.size;
-  fill(list, [...rows.values()], rest && el("p.empty", {}, `Search to reach ${dom.number(rest)} more.`));
+  fill(
+    list,
+    [...rows.values()],
+    rest && el("p.empty", {}, `Search to reach ${dom.number(rest)} more.`),
+  );
   showFilters();
   open(items.find((item) => item.finding) ?? items[0]);
 }

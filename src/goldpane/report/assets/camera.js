@@ -45,11 +45,18 @@ export class Camera {
     const old = this.scale;
     const scale = direction > 0 ? STEPS.find((s) => s > old) : STEPS.findLast((s) => s < old);
     if (direction < 0 && old > this.#fitted && !(scale > this.#fitted)) return this.fit();
-    if (scale) this.#look(anchor.map((at, i) => at + ((this.centre[i] - at) * old) / scale), scale);
+    if (scale)
+      this.#look(
+        anchor.map((at, i) => at + ((this.centre[i] - at) * old) / scale),
+        scale,
+      );
   }
 
   pan(shift) {
-    this.#look(this.centre.map((at, i) => at + shift[i] / this.scale), this.scale);
+    this.#look(
+      this.centre.map((at, i) => at + shift[i] / this.scale),
+      this.scale,
+    );
   }
 
   frame({ x, y, width, height }) {

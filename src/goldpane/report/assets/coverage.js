@@ -33,14 +33,23 @@ function lineRows({ line, text, hits, shots, branches }, survivors) {
     {},
     el("td.number", {}, String(line)),
     el("td.hits", { title }, hits !== null && compact.format(hits)),
-    el("td.code", {}, text, kind === "partly" && el("span.tag", { title: branches.map(number).join(", ") }, taken)),
+    el(
+      "td.code",
+      {},
+      text,
+      kind === "partly" && el("span.tag", { title: branches.map(number).join(", ") }, taken),
+    ),
   );
   return [source, survivors.map(survivorRow)];
 }
 
 function survivorRow({ before, after, reason }) {
   const change = [el("del", {}, before), " → ", el("ins", {}, after || "nothing")];
-  const cell = el("td", {}, el("div", {}, "Missed: ", change, reason && el("div.quiet", {}, reason)));
+  const cell = el(
+    "td",
+    {},
+    el("div", {}, "Missed: ", change, reason && el("div.quiet", {}, reason)),
+  );
   return el("tr.survivor", {}, el("td", { colSpan: 2 }), cell);
 }
 

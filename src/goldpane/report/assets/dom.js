@@ -51,7 +51,10 @@ export function neighbour(items, current, step) {
 
 export function matches(query, ...texts) {
   const haystack = texts.flat().join("\n").toLowerCase();
-  return query.toLowerCase().split(/\s+/).every((word) => haystack.includes(word));
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => haystack.includes(word));
 }
 
 let toastTimer;

@@ -11,7 +11,12 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 // Each is: the keys as listed, what they do, the keys as reported, and the action for the n-th.
 const ANYWHERE = [
-  ["j k", "Next and previous (↓ ↑ too)", ["j", "k", "ArrowDown", "ArrowUp"], (n) => stepInSection(n % 2 ? -1 : 1)],
+  [
+    "j k",
+    "Next and previous (↓ ↑ too)",
+    ["j", "k", "ArrowDown", "ArrowUp"],
+    (n) => stepInSection(n % 2 ? -1 : 1),
+  ],
   ["/", "Search", ["/"], () => $(section).querySelector("[type=search]")?.select()],
   ["s", "Next section", ["s"], nextSection],
   ["t", "Light or dark", ["t"], switchTheme],
@@ -24,7 +29,12 @@ const ON_SHOTS = [
   ["n", "Zoom to the next changed region", ["n"], viewer.nextRegion],
   ["o", "Outlines on or off", ["o"], viewer.toggleOutlines],
   ["+ - 0", "Zoom in, zoom out, fit", ["+", "=", "-", "0"], (n) => viewer.zoom([1, 1, -1, 0][n])],
-  ["Shift+arrows", "Pan", Object.keys(ARROWS).map((key) => `Shift+${key}`), (n) => viewer.pan(...Object.values(ARROWS)[n])],
+  [
+    "Shift+arrows",
+    "Pan",
+    Object.keys(ARROWS).map((key) => `Shift+${key}`),
+    (n) => viewer.pan(...Object.values(ARROWS)[n]),
+  ],
   ["← →", "Along the sweep", ["ArrowLeft", "ArrowRight"], (n) => scrub(n ? 1 : -1)],
   ["a", "Accept", ["a"], (_, event) => event.repeat || acceptSelected()],
   ["Shift+A", "Accept all shown", ["A"], acceptShown],
@@ -33,7 +43,9 @@ const ON_SHOTS = [
 
 function switchTheme() {
   const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = style.colorScheme
+    ? style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   style.colorScheme = isDark ? "light" : "dark";
 }
 
@@ -48,7 +60,8 @@ function press(event) {
   // Many keyboards type a backslash with AltGr or Option, so only a bare Ctrl or Alt is a shortcut.
   const isShortcut = event.metaKey || (key !== "\\" && (event.ctrlKey || event.altKey));
   if (isShortcut || event.isComposing || document.querySelector("dialog[open]")) return;
-  if (target.type === "search" && ["Escape", "Enter", "ArrowDown"].includes(key)) return target.blur();
+  if (target.type === "search" && ["Escape", "Enter", "ArrowDown"].includes(key))
+    return target.blur();
   if (key === "Escape" && section === "shots") return cancelNote();
   if (isForControl(event)) return;
   const name = event.shiftKey && key in ARROWS ? `Shift+${key}` : key;
@@ -60,7 +73,11 @@ function press(event) {
 }
 
 const listed = [...ON_SHOTS, ...ANYWHERE].map(([keys, meaning]) => [
-  el("dt", {}, keys.split(" ").map((key) => el("kbd", {}, key))),
+  el(
+    "dt",
+    {},
+    keys.split(" ").map((key) => el("kbd", {}, key)),
+  ),
   el("dd", {}, meaning),
 ]);
 fill($("keys").querySelector("dl"), listed);

@@ -24,13 +24,16 @@ export const step = (by) => select(dom.neighbour(shownEntries(), state.selected,
 function isShown(entry) {
   const { name, file, status, headline, details, warnings } = entry;
   const query = $("search").value;
-  return (filter ?? status) === status && dom.matches(query, name, file, headline, details, warnings);
+  return (
+    (filter ?? status) === status && dom.matches(query, name, file, headline, details, warnings)
+  );
 }
 
 function row(entry) {
   const { name, status, headline, comparison, warnings, details } = entry;
   const cut = name.lastIndexOf("/", name.includes("[") ? name.indexOf("[") : Infinity) + 1;
-  const remark = status === "error" ? details[0] : (comparison?.summary ?? headline);
+  const remark =
+    { error: details[0], changed: comparison?.summary, new: "no golden yet" }[status] ?? headline;
   const properties = { tabIndex: -1, title: name, onclick: () => select(entry) };
   return el(
     "button.row",
@@ -48,7 +51,9 @@ function showFilters() {
   };
   const chips = Object.entries(STATUSES).map(([status, label]) => {
     const count = state.entries.filter((entry) => entry.status === status).length;
-    return (count || filter === status) && dom.toggle(label, filter === status, choose(status), count);
+    return (
+      (count || filter === status) && dom.toggle(label, filter === status, choose(status), count)
+    );
   });
   dom.refill($("filters"), [dom.toggle("All", !filter, choose(null), state.entries.length), chips]);
 }

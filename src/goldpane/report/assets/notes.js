@@ -7,9 +7,14 @@ import { on, request, state } from "goldpane/state.js";
 const PARTS_SHOWN = 3;
 
 function parts(label, noted) {
-  const names = noted.map((part) => describePart([part.draw, part.node, part.instance, part.group]));
+  const names = noted.map((part) =>
+    describePart([part.draw, part.node, part.instance, part.group]),
+  );
   const rest = names.length > PARTS_SHOWN ? `; ${names.length - PARTS_SHOWN} more` : "";
-  return names.length && el("div.quiet", {}, `${label}: ${names.slice(0, PARTS_SHOWN).join("; ")}${rest}`);
+  return (
+    names.length &&
+    el("div.quiet", {}, `${label}: ${names.slice(0, PARTS_SHOWN).join("; ")}${rest}`)
+  );
 }
 
 function card(note) {
@@ -35,7 +40,11 @@ function card(note) {
 
 function show() {
   const { notes, notes_folder: folder } = state.contents;
-  const how = [el("kbd", {}, "\\"), " draws one on a picture in ", el("code", {}, "goldpane review")];
+  const how = [
+    el("kbd", {}, "\\"),
+    " draws one on a picture in ",
+    el("code", {}, "goldpane review"),
+  ];
   fill(
     $("notes"),
     el("p.quiet", {}, "Notes go to ", el("code", {}, folder), ". ", how, "."),

@@ -38,7 +38,10 @@ export class Painter {
 
   /** It stands off by screen pixels, so that a region of 3×3 is plain at any zoom. */
   outline({ x, y, width, height }) {
-    const gap = Math.max(4 * this.unit, 12 * this.unit - (Math.min(width, height) * this.scale) / 2);
+    const gap = Math.max(
+      4 * this.unit,
+      12 * this.unit - (Math.min(width, height) * this.scale) / 2,
+    );
     const [left, top] = this.#toCanvas(x, y);
     const path = new Path2D();
     const size = [width, height].map((side) => side * this.scale + 2 * gap);
@@ -93,7 +96,10 @@ export class Painter {
   #line(path, color, width) {
     const { context, unit } = this;
     context.lineCap = context.lineJoin = "round";
-    for (const [strokeStyle, extra] of [[HALO, 2], [color, 0]]) {
+    for (const [strokeStyle, extra] of [
+      [HALO, 2],
+      [color, 0],
+    ]) {
       Object.assign(context, { strokeStyle, lineWidth: (width + extra) * unit }).stroke(path);
     }
   }

@@ -58,6 +58,7 @@ $("note-undo").onclick = () => {
   stage.repaint();
 };
 addEventListener("beforeunload", (event) => {
-  if ([...drafts.values()].some(({ text, strokes }) => text || strokes.length)) event.preventDefault();
+  if ([...drafts.values()].some(({ text, strokes }) => text || strokes.length))
+    event.preventDefault();
 });
 on("selected", show);

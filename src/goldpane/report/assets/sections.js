@@ -15,7 +15,12 @@ const SECTIONS = {
     show: showAudit,
     step: stepFinding,
   },
-  coverage: { label: "Coverage", has: (c) => c.coverage?.files.length, show: showCoverage, step: stepFile },
+  coverage: {
+    label: "Coverage",
+    has: (c) => c.coverage?.files.length,
+    show: showCoverage,
+    step: stepFile,
+  },
   notes: { label: "Notes", has: () => true, count: (c) => c.notes.length },
 };
 
@@ -36,7 +41,8 @@ export function readAddress() {
 
 function writeAddress() {
   const name = section === "shots" && state.selected?.name;
-  if (section) history.replaceState(null, "", `#${section}${name ? `/${encodeURIComponent(name)}` : ""}`);
+  if (section)
+    history.replaceState(null, "", `#${section}${name ? `/${encodeURIComponent(name)}` : ""}`);
 }
 
 function open(wanted) {
@@ -53,12 +59,17 @@ function open(wanted) {
 
 function showHeader() {
   const { project, started, problems } = state.contents;
-  const failures = state.entries.filter((e) => !["passed", "skipped", "accepted"].includes(e.status));
+  const failures = state.entries.filter(
+    (e) => !["passed", "skipped", "accepted"].includes(e.status),
+  );
   document.title = `${failures.length ? `(${failures.length}) ` : ""}${project} · goldpane`;
   const style = { dateStyle: "medium", timeStyle: "short" };
   fill($("project"), project);
   fill($("when"), started && `Run of ${new Date(1000 * started).toLocaleString(undefined, style)}`);
-  fill($("problems"), problems.map((problem) => el("div", {}, problem)));
+  fill(
+    $("problems"),
+    problems.map((problem) => el("div", {}, problem)),
+  );
   if (section) open(section);
 }
 

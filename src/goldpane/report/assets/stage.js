@@ -37,7 +37,10 @@ export class Stage {
     this.camera.size = ["width", "height"].map((side) => Math.max(...pictures.map((p) => p[side])));
     this.#view = view;
     this.#panes = panes.map((layers) => this.#pane(layers));
-    fill(this.#root, this.#panes.map((pane) => pane.element));
+    fill(
+      this.#root,
+      this.#panes.map((pane) => pane.element),
+    );
     clearInterval(this.#blink.timer);
     if (view === "blink") this.#blink.timer = setInterval(() => this.#flip(), BLINK_MS);
     this.paint();

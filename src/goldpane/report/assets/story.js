@@ -5,6 +5,7 @@ import { STATUSES } from "goldpane/list.js";
 import { on, state } from "goldpane/state.js";
 
 const UNEVENTFUL = { passed: "Passed.", skipped: "Skipped: its inputs are as at its last pass." };
+const PLACE = /^(at \(|and [\d,]+ smaller)/;
 
 function show() {
   const entry = state.selected;
@@ -15,12 +16,18 @@ function show() {
   Object.assign($("name"), { textContent: name, title: entry.file });
   const sentence = headline.charAt(0).toUpperCase() + headline.slice(1);
   const notes = state.contents.notes.filter((note) => note.name === name);
+  // The picture shows where it changed, so the cause goes first. An error's lines fill the stage.
+  const lines = status === "error" ? [] : details;
+  const { why = [], where = [] } = Object.groupBy(lines, (line) =>
+    PLACE.test(line) ? "where" : "why",
+  );
   fill(
     $("story"),
     el("p", {}, sentence || UNEVENTFUL[status]),
-    status !== "error" && details.map((line) => el("div.detail", {}, line)),
-    warnings.map((line) => el("div.detail.warning", {}, `warning: ${line}`)),
     notes.map((note) => el("div.detail.noted", {}, `note ${note.id}: ${note.text}`)),
+    why.map((line) => el("div.detail", {}, line)),
+    warnings.map((line) => el("div.detail.warning", {}, `warning: ${line}`)),
+    where.map((line) => el("div.detail", {}, line)),
   );
   fill(
     $("driver"),

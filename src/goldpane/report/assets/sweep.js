@@ -15,7 +15,9 @@ function along(entry, key) {
   const isInLine = (other) =>
     other.file === entry.file &&
     other.shot === entry.shot &&
-    Object.entries(entry.point).every(([name, value]) => name === key || other.point[name] === value);
+    Object.entries(entry.point).every(
+      ([name, value]) => name === key || other.point[name] === value,
+    );
   const line = state.entries.filter(isInLine).sort((a, b) => a.order - b.order);
   // Workers finish in any order, so numbers go by their size.
   const areNumbers = line.every((other) => !isNaN(other.point[key]));
@@ -41,7 +43,10 @@ function show() {
   // The sliders are kept while they are being dragged.
   if (JSON.stringify(keys) !== builtFor) {
     axes = keys.map(scrubber);
-    fill($("sweep"), axes.map((axis) => axis.element));
+    fill(
+      $("sweep"),
+      axes.map((axis) => axis.element),
+    );
     builtFor = JSON.stringify(keys);
   }
   for (const axis of axes) update(axis, entry);

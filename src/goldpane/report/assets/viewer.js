@@ -51,7 +51,10 @@ function show() {
     stage.showInstead(entry && withoutPicture(entry));
     showReadout([], null);
   } else if (layers.length === 1 || view === "side") {
-    stage.show(layers.map((layer) => [layer]), "side");
+    stage.show(
+      layers.map((layer) => [layer]),
+      "side",
+    );
   } else if (view === "difference") {
     stage.regions = []; // It has outlines of its own.
     stage.show([[{ label: "Difference", picture: pictures.difference ?? pictures.actual }]], view);
@@ -70,10 +73,13 @@ function withoutPicture({ status, details, urls }) {
 
 function showToolbar(isPair) {
   const views = Object.entries(VIEWS).map(([name, label], index) =>
-    Object.assign(toggle(label, name === view, () => setView(index)), {
-      title: `${label} (${index + 1})`,
-      disabled: !isPair,
-    }),
+    Object.assign(
+      toggle(label, name === view, () => setView(index)),
+      {
+        title: `${label} (${index + 1})`,
+        disabled: !isPair,
+      },
+    ),
   );
   refill($("views"), views);
   $("toolbar").hidden = $("foot").hidden = !layers.length;
@@ -84,11 +90,13 @@ function showToolbar(isPair) {
 }
 
 function showRegionButtons() {
-  const buttons = regions().slice(0, REGION_BUTTONS).map((region, index) => {
-    const size = `${region.width}×${region.height}`;
-    const button = toggle(size, index === regionIndex, () => goToRegion(index));
-    return Object.assign(button, { title: `Zoom to (${region.x}, ${region.y}) (n)` });
-  });
+  const buttons = regions()
+    .slice(0, REGION_BUTTONS)
+    .map((region, index) => {
+      const size = `${region.width}×${region.height}`;
+      const button = toggle(size, index === regionIndex, () => goToRegion(index));
+      return Object.assign(button, { title: `Zoom to (${region.x}, ${region.y}) (n)` });
+    });
   refill($("regions"), buttons);
 }
 
