@@ -1,6 +1,6 @@
 """Draw seeded scenes on several drivers, with and without real changes, and list the pairs.
 
-    python scripts/drift/make_pairs.py OUT --seeds 1000 1090 --mesa PREFIX
+    python scripts/drift/make_pairs.py OUT --seeds 1000 1077 --mesa PREFIX
     python scripts/drift/score.py OUT/pairs.csv
 
 Needs the system's Mesa, with softpipe. PREFIX is a conda-forge install of another Mesa.

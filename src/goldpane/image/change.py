@@ -112,7 +112,7 @@ def _biased(signed: NDArray[np.int16], before: Plane, levels: int) -> Mask:
     uneven = np.zeros(before.shape, bool)
     uneven[1:] = signed[1:] != signed[:-1]
     uneven[:, 1:] |= signed[:, 1:] != signed[:, :-1]
-    roughness = np.minimum(2 * local_mean(uneven), 1)
+    roughness = np.minimum(3 * local_mean(uneven), 1)
     allowed = np.maximum(
         _FLAT_BIAS + roughness * (_FILTER_BIAS - _FLAT_BIAS), _BLEND_BIAS * before[::CELL, ::CELL]
     )
