@@ -1,4 +1,3 @@
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -7,7 +6,7 @@ from goldpane.cli.options import PATH, json_option, print_json
 from goldpane.errors import counted
 from goldpane.files import shown
 from goldpane.project import Project
-from goldpane.report.text import printable
+from goldpane.report.text import printable, printable_errors
 from goldpane.suite import accept
 from goldpane.suite.run import StoredRun, locked
 
@@ -22,7 +21,7 @@ def command(names: tuple[str, ...], source: Path | None, prune: bool, as_json: b
     if source and prune:
         raise click.UsageError("--prune goes by your own last run, so it cannot go with --from.")
     project = Project.around(Path.cwd())
-    with nullcontext() if source else locked(project):
+    with printable_errors() if source else locked(project):
         run = StoredRun.downloaded(source) if source else StoredRun.last(project)
         outcome = accept.accept(project, run, accept.select(run.record.results, names))
         deleted = accept.prune(project, run) if prune else []

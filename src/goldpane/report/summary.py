@@ -1,7 +1,7 @@
 """A run in Markdown, for a pull request's comment or a CI job's summary."""
 
 from goldpane.errors import counted
-from goldpane.report.text import code_block, code_span
+from goldpane.report.text import code_block, code_span, printable
 from goldpane.suite.explain import tally
 from goldpane.suite.results import Result, RunRecord
 
@@ -59,4 +59,5 @@ def _excerpt(lines: list[str]) -> str:
 
 
 def _shortened(line: str) -> str:
+    line = printable(line)
     return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"

@@ -2,6 +2,10 @@
 
 import re
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from goldpane.errors import GoldpaneError
 
 # Control characters, which steer a terminal, and all else that XML 1.0 cannot hold.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -10,6 +14,15 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff
 def printable(text: str) -> str:
     r"""One line, with each control character spelt out, as in ``\x1b``."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+@contextmanager
+def printable_errors() -> Iterator[None]:
+    """For work on a downloaded run, whose names find their way into messages."""
+    try:
+        yield
+    except GoldpaneError as error:
+        raise GoldpaneError(printable(error.cause), printable(error.remedy)) from None
 
 
 def code_span(text: str) -> str:
