@@ -10,7 +10,7 @@ from goldpane.mutate.declaration_faults import (
 )
 from goldpane.mutate.expression_faults import Change, changes_at, negation
 from goldpane.mutate.mutant import Edit, Fault, Mutant, Source
-from goldpane.mutate.outline import Position, Statement, condition_of, is_declaration
+from goldpane.mutate.outline import Function, Position, Statement, condition_of, is_declaration
 from goldpane.mutate.tokens import Tokens
 
 _OPERATOR_CHARACTERS = set("+-*/%&|^<>=!")
@@ -19,16 +19,10 @@ _OPERATOR_CHARACTERS = set("+-*/%&|^<>=!")
 def mutants_of(source: Source, linked: Sequence[Source] = ()) -> list[Mutant]:
     """In the order of the text. `linked` are the files that share a program with it."""
     code = source.code
-    statements = [each for function in source.functions for each in function.statements]
-    lasts = {each for function in source.functions for each in function.statements[-1:]}
-    holders = {
-        index: (function, each)
-        for function in source.functions
-        for each in function.statements
-        for index in range(each.first, each.last + 1)
-    }
+    statements = [(each, function) for function in source.functions for each in function.statements]
+    holders = {i: pair for pair in statements for i in range(pair[0].first, pair[0].last + 1)}
     changes = [
-        *(change for each in statements for change in _of_statement(code, each, each in lasts)),
+        *(change for pair in statements for change in _of_statement(code, *pair)),
         *(change for index in _drawn_with(code) for change in changes_at(code, index)),
         *batch_for_instance(source),
         *(lost_godot_settings(code) if source.is_godot else ()),
@@ -37,7 +31,7 @@ def mutants_of(source: Source, linked: Sequence[Source] = ()) -> list[Mutant]:
     for change in changes:
         mutant = _mutant(source, code, change)
         if change.first in holders:
-            function, statement = holders[change.first]
+            statement, function = holders[change.first]
             mutant = replace(
                 mutant,
                 statement=source.lines_of(statement.first, statement.last),
@@ -52,16 +46,26 @@ def mutants_of(source: Source, linked: Sequence[Source] = ()) -> list[Mutant]:
     return sorted(mutants, key=lambda mutant: mutant.edits[0].start)
 
 
-def _of_statement(code: Tokens, statement: Statement, is_last: bool) -> Iterator[Change]:
-    first, last, keyword = statement.first, statement.last, statement.keyword
-    if keyword == "if" and (condition := condition_of(code, statement)):
+def _of_statement(code: Tokens, statement: Statement, function: Function) -> Iterator[Change]:
+    if statement.keyword == "if" and (condition := condition_of(code, statement)):
         yield from negation(code, *condition)
-    if code.text(last) == ";" and (keyword or not is_declaration(code, first)):
-        if keyword == "return" and last > first + 1 and is_last:
-            return  # The function would be left with no result, which is undefined.
-        fault: Fault = "discard" if keyword == "discard" else "statement"
-        is_whole_body = statement.position is not Position.IN_BLOCK
-        yield Change(fault, first, last, "{ /* {} */ }" if is_whole_body else "/* {} */")
+    if _can_be_lost(code, statement, function):
+        fault: Fault = "discard" if statement.keyword == "discard" else "statement"
+        text = "/* {} */" if statement.position is Position.IN_BLOCK else "{ /* {} */ }"
+        yield Change(fault, statement.first, statement.last, text)
+
+
+def _can_be_lost(code: Tokens, statement: Statement, function: Function) -> bool:
+    """Not where that is sure to change nothing, or to leave a function's result undefined."""
+    following = statement.last + 1
+    if code.text(statement.last) != ";":
+        return False
+    if statement.keyword == "return":
+        return following != function.closing
+    if statement.keyword == "break" and statement.position is Position.IN_BLOCK:
+        head = code.partner(code.partner(following) - 1) - 1
+        return (code.text(following), code.text(head)) != ("}", "switch")
+    return bool(statement.keyword) or not is_declaration(code, statement.first)
 
 
 def _drawn_with(code: Tokens) -> Iterator[int]:

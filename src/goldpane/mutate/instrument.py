@@ -43,7 +43,7 @@ def instrumented(stage: Stage, offset: int) -> Instrumented:
 
     size = str(max(counting.size, 1))
     functions = filled(__package__, "glsl/counting.glsl", size=size, offset=str(offset))
-    start = counting.text.code[0].start
+    start = next((token.start for token in counting.text.code), len(text))
     text = _VERSION.sub(_with_storage_buffers, text[:start], count=1) + functions + text[start:]
     main = filled(__package__, "glsl/counted_main.glsl", size=size)
     counted = around_main(Stage(text), "gp_uncounted_main", main)
@@ -59,7 +59,7 @@ def _with_storage_buffers(directive: re.Match[str]) -> str:
     number, profile = int(directive[1]), directive[2]
     if profile == "es":
         return f"#version {max(number, 310)} es"
-    return f"#version {max(number, 130)} {profile}\n{_EXTENSION}"
+    return f"#version {max(number, 140)} {profile}\n{_EXTENSION}"
 
 
 class _Counting:

@@ -111,7 +111,8 @@ def _plan(shots: list[Path], shaders: list[Path]) -> list[Step]:
     if shots or not shaders:
         return plan_paths(shots)
     project = Project.around(shaders[0])
-    return [step for step in plan_paths([project.root]) if project_of(step.file) == project]
+    steps = plan_paths([project.root])
+    return [step for step in steps if project_of(step.file) == project] or steps
 
 
 def _only_project(steps: list[Step]) -> Project:
@@ -121,8 +122,6 @@ def _only_project(steps: list[Step]) -> Project:
             f"the shots are in two projects, {projects[0].root} and {projects[1].root}",
             "Name the shots of one project at a time.",
         )
-    if not projects:
-        raise GoldpaneError("there are no shots", "`goldpane init` writes a first shots file.")
     return projects[0]
 
 
