@@ -22,7 +22,7 @@ void main() {
     gl_Position = u_mvp * a_instance * vec4(a_position, 1.0);
     if (!is_core && rank < missing) {
         // All its triangles shrink to one point, which costs less than discarding their pixels.
-        gl_Position = vec4(0.0);
+        gl_Position = vec4(0.0); // no-mutate(constant): any one point would do
     }
 }
 

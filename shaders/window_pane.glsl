@@ -11,7 +11,7 @@ in vec3 a_position;
 in mat4 a_instance;
 
 out vec3 position;
-flat out vec3 outward;
+flat out vec3 outward; // no-mutate(qualifier): all corners of a pane give the same direction
 
 void main() {
     // Only this stage knows the instance. In the fragment stage, u_model is the whole batch's.
@@ -32,6 +32,7 @@ flat in vec3 outward;
 out vec4 color;
 
 void main() {
+    // no-mutate(< to <=): a pane seen exactly edge on covers no pixel
     if (dot(u_eye - position, outward) < 0.0) {
         discard;
     }

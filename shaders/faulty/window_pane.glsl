@@ -30,6 +30,7 @@ out vec4 color;
 
 void main() {
     vec3 outward = u_model[2].xyz;
+    // no-mutate(< to <=): a pane seen exactly edge on covers no pixel
     if (dot(u_eye - position, outward) < 0.0) {
         discard;
     }
