@@ -52,7 +52,7 @@ def main():
     steps = plan_paths([*RENDER.glob("decay*.shots.toml"), *RENDER.glob("window_pane*.shots.toml")])
     with closing(new_renderer()) as renderer:
         print(f"{renderer.driver}; {os.cpu_count()} cores; {len(steps)} shots")
-        baseline = Baseline(renderer)
+        baseline = Baseline(renderer, lambda _path: True)
         counting, _ = timed(lambda: [baseline.add(step) for step in steps])
     checks = baseline.checks
     mutants = [each for source in baseline.sources.read().values() for each in unexempted(source)]

@@ -22,6 +22,7 @@ from tests.mutate.helpers import afters, mutants
         ("operator", "k += a*b;", ["k -= a*b;", "k += a/b;"]),
         ("operator", "k = a+-b;", ["k = a- -b;", "k = a+b;"]),
         ("operator", "k = a */* why */b;", ["k = a /          b;"]),
+        ("operator", "mat2 m; m * v;", ["mat2 m; transpose(m) * v;", "mat2 m; m / v;"]),
         ("operator", "return-a;", ["return a;"]),
         ("operator", "k = a * 1.0 + 0.0;", []),
         ("constant", "f(1e-3, true);", ["f(0.501, true);", "f(1e-3, false);"]),

@@ -168,6 +168,14 @@ def test_includes_pairs_and_bound_names_are_mutated(cli):
     }
 
 
+def test_only_the_macros_that_godot_defines_are_mutated(cli):
+    write("levels.gdshaderinc", "#ifdef DIM\n#define LEVEL 0.2\n#else\n#define LEVEL 0.8\n#endif")
+    text = 'shader_type canvas_item;\n#include "levels.gdshaderinc"\n'
+    one_shot(cli, "x.gdshader", text + "void fragment() { COLOR = vec4(LEVEL); } // no-mutate")
+    (trial,) = survey([]).trials
+    assert (trial.mutant.after, trial.fate) == ("#define LEVEL 0.4", Fate.CAUGHT)
+
+
 def test_paths_choose_the_shots_or_the_shaders_from_any_folder(cli, project, monkeypatch):
     for name in "ab":
         fragment("vec4(1)", name=f"shaders/{name}.frag")

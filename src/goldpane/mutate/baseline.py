@@ -1,13 +1,14 @@
 """The suite as it stands: that it passes, what each shot draws, and which lines it runs."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from goldpane.errors import GoldpaneError
 from goldpane.gl.client import Renderer
 from goldpane.gl.driver import NoDriverError
 from goldpane.mutate.check import Check, View, digest_of
-from goldpane.mutate.counting import Counter
+from goldpane.mutate.counting import Counter, Counts
 from goldpane.mutate.drawing import drawn, staged
 from goldpane.mutate.sources import Sources
 from goldpane.scene.picture import Picture
@@ -19,11 +20,12 @@ from goldpane.suite.shots_file import Case
 
 
 class Baseline:
-    def __init__(self, renderer: Renderer) -> None:
+    def __init__(self, renderer: Renderer, is_wanted: Callable[[Path], bool]) -> None:
+        """Only shots that use a wanted shader file are counted."""
         self.checks: list[Check] = []
         self.views: dict[tuple[Path, str], View] = {}
         self.sources = Sources()
-        self._renderer = renderer
+        self._renderer, self._is_wanted = renderer, is_wanted
         self._counter = Counter(renderer)
         self._fresh: dict[View, Picture] = {}
 
@@ -54,7 +56,7 @@ class Baseline:
         if known := self.views.get((case.file, case.name)):
             return known
         shot, scene = case.shot, staged(case.shot)
-        assert self._renderer.driver  # Its start is no part of what the shot costs.
+        _ = self._renderer.driver  # Waits for it to start, which is no part of the shot's time.
         started = time.monotonic()
         picture = drawn(scene, self._renderer, shot.timeout)
         seconds = time.monotonic() - started
@@ -62,11 +64,13 @@ class Baseline:
         files = self.sources.add(
             shot, lambda program: self._counter.compiled_lines(program, shot.timeout)
         )
-        counts, why_uncounted = None, ""
-        try:
-            counts = self._counter.count(scene, picture.pixels, shot.timeout) if files else {}
-        except GoldpaneError as error:
-            why_uncounted = error.cause
+        counts: Counts | None = {}
+        why_uncounted = ""
+        if any(map(self._is_wanted, files)):
+            try:
+                counts = self._counter.count(scene, picture.pixels, shot.timeout)
+            except GoldpaneError as error:
+                counts, why_uncounted = None, error.cause
         name = Slot.of(case.file, [case.name]).name
         view = View(name, shot, digest_of(picture), seconds, files, counts, why_uncounted)
         self.views[case.file, case.name], self._fresh[view] = view, picture

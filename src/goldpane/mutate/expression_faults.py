@@ -58,6 +58,8 @@ _FUNCTIONS = {
     "all": "any",
 }
 _COMPONENTS = ("xyzw", "rgba", "stpq")
+_MATRIX_TYPES = ("mat2", "mat3", "mat4")
+_GODOT_MATRIX = re.compile(r"[A-Z_]+_MATRIX")
 _NUMBER = re.compile(r"(0x[0-9a-f]+|[\d.]+(?:e[-+]?\d+)?)(u|f|lf|)", re.I)
 
 
@@ -75,6 +77,15 @@ def changes_at(code: Tokens, index: int) -> Iterator[Change]:
             yield Change("components", index, index, other)
     elif code.text(index + 1) == "(" and not code.follows_operand(index):
         yield from _of_call(code, index)
+
+
+def transposed_matrices(code: Tokens) -> Iterator[Change]:
+    """What `v * m` for `m * v` comes to. It needs a known matrix: numbers would commute."""
+    declared = {code.text(i + 1) for i, token in enumerate(code) if token.text in _MATRIX_TYPES}
+    for index, token in enumerate(code):
+        is_matrix = token.text in declared or _GODOT_MATRIX.fullmatch(token.text)
+        if is_matrix and token.kind == "word" and code.text(index + 1) == "*":
+            yield Change("operator", index, index, "transpose({})")
 
 
 def coarsely_changed(literal: str) -> str | None:

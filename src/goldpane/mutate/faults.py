@@ -8,7 +8,7 @@ from goldpane.mutate.declaration_faults import (
     lost_godot_settings,
     lost_interpolations,
 )
-from goldpane.mutate.expression_faults import Change, changes_at, negation
+from goldpane.mutate.expression_faults import Change, changes_at, negation, transposed_matrices
 from goldpane.mutate.mutant import Edit, Fault, Mutant, Source
 from goldpane.mutate.outline import Function, Position, Statement, condition_of, is_declaration
 from goldpane.mutate.tokens import Tokens
@@ -24,6 +24,7 @@ def mutants_of(source: Source, linked: Sequence[Source] = ()) -> list[Mutant]:
     changes = [
         *(change for pair in statements for change in _of_statement(code, *pair)),
         *(change for index in _drawn_with(code) for change in changes_at(code, index)),
+        *transposed_matrices(code),
         *batch_for_instance(source),
         *(lost_godot_settings(code) if source.is_godot else ()),
     ]

@@ -1,5 +1,6 @@
 """The users' files that shots draw with, and the lines of them that reach a compiler."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -11,6 +12,8 @@ from goldpane.scene.shot import Shot
 from goldpane.shader.godot.language.preprocessor import preprocess
 from goldpane.shader.load import ShaderFiles, load_program
 from goldpane.shader.program import Origin, Program
+
+_MACRO_MARK = re.compile(r"gp_macro_(\d+)_(\d+)")
 
 
 class Sources:
@@ -61,11 +64,20 @@ def _shaders_of(shot: Shot) -> Iterator[tuple[ShaderFiles, dict[str, str]]]:
 
 def _godot_lines(path: Path) -> Iterator[Origin]:
     """Not from the generated GLSL, which lacks macros and the functions that nothing calls."""
-    texts: dict[Path, str] = {}
-    for token in preprocess(path, lambda each: texts.setdefault(each, read_text(each))):
-        yield token.place.origin
-    for each, written in texts.items():
-        text = Text(written)
-        for directive in DIRECTIVE.finditer(text.uncommented):
+    yield from (token.place.origin for token in preprocess(path, read_text))
+    for token in preprocess(path, _with_marked_macros):
+        if mark := _MACRO_MARK.fullmatch(token.text):
+            first, last = map(int, mark.groups())
+            yield from (Origin(token.place.path, line) for line in range(first, last + 1))
+
+
+def _with_marked_macros(path: Path) -> str:
+    """A `#define` leaves no tokens, so each gets a word before it that names its lines."""
+    text = Text(read_text(path))
+    marked = text.written
+    for directive in reversed(list(DIRECTIVE.finditer(text.uncommented))):
+        if directive["name"] == "define":
             first, last = map(text.line_at, directive.span())
-            yield from (Origin(each, line) for line in range(first, last + 1))
+            start = directive.start()
+            marked = f"{marked[:start]}gp_macro_{first}_{last}\n{marked[start:]}"
+    return marked

@@ -1,6 +1,6 @@
 """A whole `goldpane mutate`: from the paths that the user names to what was found."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -76,32 +76,36 @@ def survey(
     shaders = [path for path in paths if not any(map(is_shots_file, find_shots_files([path])))]
     steps = _plan([path for path in paths if path not in shaders], shaders)
     project = _only_project(steps)
+
+    def is_wanted(path: Path) -> bool:
+        return not shaders or any(map(path.is_relative_to, shaders))
+
     with closing(new_renderer()) as renderer:
-        baseline = Baseline(renderer)
+        baseline = Baseline(renderer, is_wanted)
         for step in progress(steps, len(steps), "Counting"):
             baseline.add(step)
         sources, views = baseline.sources.read(), baseline.views.values()
-        chosen = _chosen(sources, shaders)
-        found = Survey(
-            project,
-            [coverage_of(source, views) for source in chosen],
-            {view.name: view.why_uncounted for view in views if view.counts is None},
-            with_mutants,
-        )
-        if not with_mutants:
-            return found
-        mutants = []
-        for source in chosen:
-            exemptions = exemptions_in(source)
+        _check_in_use(shaders, sources)
+        chosen = [source for path, source in sources.items() if is_wanted(path)]
+        files = [coverage_of(source, views) for source in chosen]
+        uncounted = {view.name: view.why_uncounted for view in views if view.counts is None}
+        found = Survey(project, files, uncounted, with_mutants)
+        mutants: list[Mutant] = []
+        for source in chosen if with_mutants else ():
             linked = [sources[path] for path in baseline.sources.linked_with(source.path)]
-            for mutant in mutants_of(source, linked):
-                if exemption := next((each for each in exemptions if each.covers(mutant)), None):
-                    found.exempt.append((mutant, exemption))
-                else:
-                    mutants.append(mutant)
+            mutants += _unexempted(source, linked, found)
         with closing(run_trials(mutants, baseline.checks, renderer, jobs)) as trials:
             found.trials += progress(trials, len(mutants), "Mutating")
     return found
+
+
+def _unexempted(source: Source, linked: list[Source], found: Survey) -> Iterator[Mutant]:
+    exemptions = exemptions_in(source)
+    for mutant in mutants_of(source, linked):
+        if exemption := next((each for each in exemptions if each.covers(mutant)), None):
+            found.exempt.append((mutant, exemption))
+        else:
+            yield mutant
 
 
 def _plan(shots: list[Path], shaders: list[Path]) -> list[Step]:
@@ -125,7 +129,7 @@ def _only_project(steps: list[Step]) -> Project:
     return projects[0]
 
 
-def _chosen(sources: dict[Path, Source], shaders: list[Path]) -> list[Source]:
+def _check_in_use(shaders: list[Path], sources: dict[Path, Source]) -> None:
     if not sources:
         raise GoldpaneError(
             "no shot draws with a shader file, so there is nothing to mutate or count",
@@ -137,11 +141,6 @@ def _chosen(sources: dict[Path, Source], shaders: list[Path]) -> list[Source]:
                 f"no shot draws with {'a shader in ' if shader.is_dir() else ''}{shown(shader)}",
                 "Add a shot that does, or name a shots file or a shader that is in use.",
             )
-    return [
-        source
-        for path, source in sources.items()
-        if not shaders or any(map(path.is_relative_to, shaders))
-    ]
 
 
 def _percent(part: int, whole: int) -> float | None:

@@ -59,12 +59,12 @@ def run_trials(
     idle: SimpleQueue[Renderer] = SimpleQueue()
     for renderer in (first, *others):
         idle.put(renderer)
-    court = _Court(checks)
+    trier = _Trier(checks)
 
     def run(mutant: Mutant) -> Trial:
         renderer = idle.get()
         try:
-            return court.trial(mutant, renderer)
+            return trier.trial(mutant, renderer)
         finally:
             idle.put(renderer)
 
@@ -76,7 +76,7 @@ def run_trials(
             renderer.close()
 
 
-class _Court:
+class _Trier:
     def __init__(self, checks: Sequence[Check]) -> None:
         self._checks = checks
         self._catches: dict[Check, int] = dict.fromkeys(checks, 0)
