@@ -1,0 +1,86 @@
+"""What an audit answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+Severity: TypeAlias = Literal["error", "warning"]
+
+
+@dataclass(frozen=True)
+class Drop:
+    """What a repair would drop: whole placements, and triangles of paint by placement."""
+
+    placements: tuple[str, ...] = ()
+    paint: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.placements or self.paint)
+
+
+@dataclass(frozen=True)
+class Cover:
+    """Which triangles of which paint lie over those in a `Drop`, as (under, over) pairs."""
+
+    placement: str
+    triangles: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    placements: tuple[str, ...]
+    at: tuple[float, float, float]
+    district: str | None
+    message: str
+    drop: Drop
+    fingerprint: str
+    """Names the fault in a baseline. It does not depend on the order of anything in the level."""
+    facing: tuple[float, float, float] | None = field(default=None, repr=False, compare=False)
+    """The side from which faulty faces are seen."""
+    cover: Cover | None = field(default=None, repr=False, compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "rule": self.rule,
+            "severity": self.severity,
+            "placements": list(self.placements),
+            "at": list(self.at),
+            "district": self.district,
+            "message": self.message,
+            "drop": {
+                "placements": list(self.drop.placements),
+                "paint": {name: list(numbers) for name, numbers in self.drop.paint.items()},
+            },
+            "fingerprint": self.fingerprint,
+        }
+
+
+@dataclass(frozen=True)
+class Audit:
+    findings: tuple[Finding, ...]
+    not_run: Mapping[str, str]
+    """The rules that did not run, each with the reason."""
+    placement_count: int
+    unjudged: tuple[str, ...]
+    """The placements that have no kind, and so had only their faces judged."""
+    limits: Mapping[str, float]
+    known: tuple[Finding, ...] = ()
+    """Findings that a baseline accepts. They are not in `findings`."""
+    stale: int = 0
+    """How many of a baseline's findings are no longer found."""
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "error")
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "findings": [finding.to_json() for finding in self.findings],
+            "not_run": dict(self.not_run),
+            "placements": self.placement_count,
+            "unjudged": len(self.unjudged),
+            "known": len(self.known),
+            "limits": dict(self.limits),
+        }

@@ -1,0 +1,210 @@
+"""Faces of one piece or of two, in one plane, facing the same way, in two colours.
+
+Allowed: undersides that lie on the ground. Where the whole overlap is buried in solid geometry,
+this is only a warning. A fault inside one mesh is the kit's: it is reported once and drops nothing.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from goldpane.audit import colors, coplanar, exposure
+from goldpane.audit.overlaps import HAIRLINE, Overlaps, measure, sizeable, tolerances
+from goldpane.audit.paint import LEAST_UPWARD
+from goldpane.audit.rule import Fault, Rule, area
+from goldpane.audit.survey import Survey
+from goldpane.errors import counted
+from goldpane.geometry import polygons
+from goldpane.geometry.arrays import Bools, Floats, Ints
+from goldpane.geometry.runs import members, rank_in_run
+from goldpane.limits import OVERLAPS
+
+_BATCH = 20_000
+_ROWS_AT_ONCE = 2_000
+
+
+class _Sighting(NamedTuple):
+    """Where a fault is best looked at."""
+
+    is_exposed: bool
+    at: Floats
+    normal: Floats
+    placement: int
+
+
+def check(survey: Survey) -> Iterator[Fault]:
+    yield from _within_meshes(survey)
+    yield from _between_pieces(survey)
+
+
+def _within_meshes(survey: Survey) -> Iterator[Fault]:
+    space = survey.space
+    one, other = _suspects(survey)
+    for model, rows in members(space.faces.model[one]):
+        everywhere = np.flatnonzero(space.model == model)
+        faulty: set[int] = set()
+        sighting, size, walled_in = None, 0.0, np.empty(0, np.int64)
+        for some in np.array_split(everywhere, len(everywhere) * len(rows) // _BATCH + 1):
+            placements, picks = np.repeat(some, len(rows)), np.tile(rows, len(some))
+            pairs = coplanar.FacePairs(placements, placements, one[picks], other[picks])
+            fights = _fights(survey, measure(space, pairs, survey.limits))
+            faulty.update(fights.first.tolist())
+            if not len(fights.first) or (sighting and sighting.is_exposed):
+                continue
+            # What the mesh itself buries is buried in every copy, so one copy is enough to ask.
+            if sighting is None:
+                walled_in = _buried_in_own_mesh(
+                    survey, fights.take(fights.first == fights.first[0])
+                )
+            worth_a_look = ~np.isin(fights.first_face << 32 | fights.second_face, walled_in)
+            [sighting] = _sightings(survey, fights, np.zeros_like(fights.first), worth_a_look)
+            size = fights.area[fights.first == sighting.placement].sum()
+        if sighting:
+            yield _mesh_fault(survey, survey.by_id(*faulty), sighting, size)
+
+
+def _suspects(survey: Survey) -> tuple[Ints, Ints]:
+    """The pairs of faces of one model that overlap in two colours, in that model's frame."""
+    space, limits = survey.space, survey.limits
+    largest_scale = np.zeros(len(space.faces.counts))
+    np.maximum.at(largest_scale, space.model, np.linalg.norm(space.basis, axis=(1, 2)))
+    found, count = [np.empty((2, 0), np.int64)], 0
+    for one, other, shared in coplanar.within_models(space, *tolerances(limits)):
+        widths = polygons.widths(shared) * largest_scale[space.faces.model[one]]
+        rows = np.flatnonzero(widths > HAIRLINE * limits.overlap_width)
+        faces = np.stack([one[rows], other[rows]])
+        first, second = (
+            colors.Side(each, space.faces.corners[each].astype(float)) for each in faces
+        )
+        found.append(
+            faces[:, colors.differ(space, first, second, shared[rows], limits.color_levels)]
+        )
+        OVERLAPS.check(count := count + found[-1].shape[1], "the level")
+    one, other = np.concatenate(found, axis=1)
+    return one, other
+
+
+def _between_pieces(survey: Survey) -> Iterator[Fault]:
+    space, limits = survey.space, survey.limits
+    found, count = [], 0
+    for pairs in coplanar.across_placements(space, *tolerances(limits)):
+        overlaps = measure(space, pairs, limits)
+        first = colors.Side(overlaps.first_face, space.corners(overlaps.first, overlaps.first_face))
+        second = colors.Side(
+            overlaps.second_face, space.corners(overlaps.second, overlaps.second_face)
+        )
+        differ = colors.differ(space, first, second, overlaps.outline, limits.color_levels)
+        found.append(overlaps.take(differ))
+        OVERLAPS.check(count := count + int(differ.sum()), "the level")
+    if not count:
+        return
+    fights = _fights(survey, Overlaps.joined(found))
+    _, firsts, couple = np.unique(
+        fights.first << 32 | fights.second, return_index=True, return_inverse=True
+    )
+    sightings = _sightings(survey, fights, couple, np.ones(len(couple), bool))
+    for row, sighting, size in zip(
+        firsts, sightings, np.bincount(couple, fights.area), strict=True
+    ):
+        yield _pair_fault(survey, fights.first[row], fights.second[row], sighting, size)
+
+
+def _fights(survey: Survey, overlaps: Overlaps) -> Overlaps:
+    """Two-coloured overlaps, less the slivers, the undersides at rest and paint over paint."""
+    is_paint = survey.of_kind("paint")
+    painted = is_paint[overlaps.first] & is_paint[overlaps.second]
+    if painted.any():
+        patch = survey.paint.first_face
+        painted &= np.abs(overlaps.normal[:, 1]) >= LEAST_UPWARD
+        painted &= (overlaps.first != overlaps.second) | (
+            patch[overlaps.first_face] != patch[overlaps.second_face]
+        )
+    overlaps = sizeable(overlaps.take(~painted), survey.limits)
+    rests = exposure.looks_down(overlaps.normal)
+    for rows in _in_batches(np.flatnonzero(rests)):
+        points, normals, owners = _samples(overlaps.take(rows), 3)
+        resting = exposure.is_resting_underside(survey, points, normals, owners)
+        rests[rows] = resting.reshape(len(rows), -1).all(axis=1)
+    return overlaps.take(~rests)
+
+
+def _buried_in_own_mesh(survey: Survey, fights: Overlaps) -> Ints:
+    fights = fights.take(slice(_ROWS_AT_ONCE))
+    points, normals, owners = _samples(fights)
+    buried = exposure.is_buried_in(survey, points, normals, owners[:, 0])
+    fights = fights.take(buried.reshape(len(fights.first), -1).all(axis=1))
+    return fights.first_face << 32 | fights.second_face
+
+
+def _sightings(
+    survey: Survey, fights: Overlaps, fault: Ints, worth_a_look: Bools
+) -> list[_Sighting]:
+    """For each fault, numbered from 0: its largest overlap that is exposed, or else its largest."""
+    order = np.lexsort((fights.first, -fights.area.round(9), fault))
+    ranks = rank_in_run(fault[order])
+    best = order[ranks == 0]
+    at, is_exposed = polygons.centroids(fights.outline[best]), np.zeros(len(best), bool)
+    # One exposed point settles a fault, and most have one on their largest overlap.
+    pending = order[np.argsort(ranks, kind="stable")]
+    pending, step = pending[worth_a_look[pending]], min(len(best), _ROWS_AT_ONCE)
+    while len(pending := pending[~is_exposed[fault[pending]]]):
+        rows, pending, step = pending[:step], pending[step:], min(4 * step, _ROWS_AT_ONCE)
+        points, normals, owners = _samples(fights.take(rows))
+        hidden = exposure.is_resting_underside(survey, points, normals, owners)
+        hidden[~hidden] = exposure.is_buried(survey, points[~hidden], normals[~hidden])
+        seen = np.flatnonzero(~hidden)
+        seen_rows = rows[seen // (len(points) // len(rows))]
+        faults, firsts = np.unique(fault[seen_rows], return_index=True)
+        best[faults], at[faults], is_exposed[faults] = seen_rows[firsts], points[seen[firsts]], True
+    return list(map(_Sighting, is_exposed, at, fights.normal[best], fights.first[best]))
+
+
+def _samples(overlaps: Overlaps, count: int = 12) -> tuple[Floats, Floats, Ints]:
+    """As many points on each overlap, its centre first, with their normals and placements."""
+    centres = polygons.centroids(overlaps.outline)[:, None]
+    points = np.concatenate([centres, polygons.scatter(overlaps.outline, count)], axis=1)
+    rows = np.repeat(np.arange(len(points)), points.shape[1])
+    owners = np.column_stack([overlaps.first, overlaps.second])
+    return points.reshape(-1, 3), overlaps.normal[rows], owners[rows]
+
+
+def _in_batches(rows: Ints) -> Iterator[Ints]:
+    return (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
+
+
+def _mesh_fault(
+    survey: Survey, placements: tuple[int, ...], sighting: _Sighting, size: float
+) -> Fault:
+    piece = survey.level.placements[sighting.placement].piece
+    where = survey.ids[sighting.placement]
+    if len(placements) > 1:
+        where += f" and {counted(len(placements) - 1, 'other placement')}"
+    return Fault(
+        placements,
+        sighting.at,
+        f"Inside the mesh of {piece.name}, placed as {where}, faces {_how(sighting, size)}",
+        severity="error" if sighting.is_exposed else "warning",
+        identity=["inside", min(survey.level.placements[p].piece.name for p in placements)],
+        facing=sighting.normal,
+    )
+
+
+def _pair_fault(survey: Survey, first: int, second: int, sighting: _Sighting, size: float) -> Fault:
+    one, other = survey.by_id(first, second)
+    return Fault(
+        (one, other),
+        sighting.at,
+        f"Faces of {survey.name(one)} and {survey.name(other)} {_how(sighting, size)}",
+        severity="error" if sighting.is_exposed else "warning",
+        culprits=survey.smaller_first(one, other),
+        facing=sighting.normal,
+    )
+
+
+def _how(sighting: _Sighting, size: float) -> str:
+    buried = "" if sighting.is_exposed else ", buried out of sight"
+    return f"lie in one plane in two colours over {area(size)}{buried}"
+
+
+RULE = Rule("z-fighting", check)

@@ -1,0 +1,128 @@
+"""Running the rules over a level."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from goldpane.audit.droppable import Droppable
+from goldpane.audit.finding import Audit, Finding
+from goldpane.audit.level import Level
+from goldpane.audit.level_file import read_level
+from goldpane.audit.rule import Fault
+from goldpane.audit.rules import RULES
+from goldpane.audit.survey import FactsOf, Keep, Survey, area_numbers
+from goldpane.errors import GoldpaneError, suggest
+from goldpane.files import digest
+from goldpane.geometry.arrays import Floats
+from goldpane.limits import FINDINGS
+
+
+def audit_level(
+    level: Level | str | os.PathLike[str],
+    *,
+    facts_of: FactsOf | None = None,
+    keep: Keep | None = None,
+    rules: Iterable[str] | None = None,
+) -> Audit:
+    """Find the faults of a level, or of the level file or glTF scene at a path.
+
+    `facts_of` gives the `Facts` for a piece's name, or None for a piece that is not to be judged.
+    `keep` says which placements a repair must leave. Both default to what the level itself says.
+    `rules` names the rules to run; by default, all.
+    """
+    asked = rule_names(rules)
+    survey = Survey(as_level(level), facts_of, keep)
+    droppable = Droppable(survey)
+    findings: list[Finding] = []
+    not_run = {}
+    for rule in RULES.values():
+        if reason := rule.obstacle(survey) if rule.name in asked else "it was not asked for":
+            not_run[rule.name] = reason
+            continue
+        faults = []
+        for fault in rule.check(survey):
+            faults.append(fault)
+            FINDINGS.check(len(faults), f"the level, under {rule.name},")
+        findings += _findings(survey, droppable, rule.name, faults)
+    return Audit(
+        findings=tuple(findings),
+        not_run=not_run,
+        placement_count=len(survey.ids),
+        unjudged=tuple(survey.ids[row] for row in np.flatnonzero(survey.of_kind(None))),
+        limits=msgspec.structs.asdict(survey.limits),
+    )
+
+
+def as_level(level: Level | str | os.PathLike[str]) -> Level:
+    return level if isinstance(level, Level) else read_level(level)
+
+
+def rule_names(rules: Iterable[str] | None) -> list[str]:
+    names = [rules] if isinstance(rules, str) else list(RULES if rules is None else rules)
+    for name in names:
+        if name not in RULES:
+            raise GoldpaneError(f"there is no rule '{name}'", suggest(name, RULES))
+    return names
+
+
+def _findings(
+    survey: Survey, droppable: Droppable, rule: str, faults: list[Fault]
+) -> list[Finding]:
+    districts = survey.level.districts
+    numbers = area_numbers(districts, np.reshape([fault.at for fault in faults], (-1, 3)))
+    findings = []
+    for fault, number in zip(faults, numbers, strict=True):
+        district = districts[number].name if number >= 0 else None
+        point = ", ".join(f"{value:.10g}" for value in _rounded(fault.at, 2))
+        ids = tuple(survey.ids[placement] for placement in fault.placements)
+        findings.append(
+            Finding(
+                rule=rule,
+                severity=fault.severity,
+                placements=ids if fault.road is None else (fault.road,),
+                at=_rounded(fault.at, 4),
+                district=district,
+                message=f"{fault.text}, at ({point}){f' in {district}' if district else ''}.",
+                drop=droppable.to_clear(fault),
+                fingerprint=_fingerprint(survey, rule, fault),
+                facing=None if fault.facing is None else _rounded(fault.facing, 6),
+                cover=fault.cover,
+            )
+        )
+    findings.sort(key=lambda finding: (finding.placements, finding.at, finding.message))
+    return _told_apart(findings)
+
+
+def _rounded(point: Floats, digits: int) -> tuple[float, float, float]:
+    x, y, z = (round(float(value), digits) + 0.0 for value in point)
+    return x, y, z
+
+
+def _fingerprint(survey: Survey, rule: str, fault: Fault) -> str:
+    nameless = survey.level.origin.nameless if survey.level.origin else frozenset()
+
+    def lasting_name(placement: int) -> str:
+        if survey.ids[placement] not in nameless:
+            return survey.ids[placement]
+        centre = (survey.space.low[placement] + survey.space.high[placement]) / 2
+        return str(_rounded(centre, 2))
+
+    names = sorted(
+        map(lasting_name, fault.placements) if fault.identity is None else fault.identity
+    )
+    return digest(json.dumps([rule, fault.severity, fault.road, names]).encode())[:16]
+
+
+def _told_apart(findings: list[Finding]) -> list[Finding]:
+    """Number the fingerprints that repeat, so that a baseline accepts no more than it saw."""
+    seen: Counter[str] = Counter()
+    for row, finding in enumerate(findings):
+        if count := seen[finding.fingerprint]:
+            findings[row] = replace(finding, fingerprint=f"{finding.fingerprint}-{count + 1}")
+        seen[finding.fingerprint] += 1
+    return findings
