@@ -30,11 +30,10 @@ def halved(image: Image) -> Image:
 
 
 def blurred(image: Image) -> Image:
-    """Half the size and blurred, in 8 bits: a level of a canvas's screen texture."""
+    """Half the size and blurred: a level of a canvas's screen texture, in 8 bits."""
     for _ in range(2):
         image = _blurred_rows(image).swapaxes(0, 1)
-    stored: Image = np.rint(image * 255) / 255
-    return stored.astype(np.float32)
+    return np.rint(image).astype(np.uint8)
 
 
 def _blurred_rows(image: Image) -> Image:

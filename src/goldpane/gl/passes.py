@@ -15,11 +15,10 @@ from goldpane.gl.inputs import frame_inputs
 from goldpane.gl.job import DrawCall, Job, Layer, Rendering
 from goldpane.gl.layered import LayeredTextures, take_layered
 from goldpane.gl.meshes import Meshes, attribute_sources
-from goldpane.gl.mipmaps import blurred, halved
 from goldpane.gl.part_ids import id_call, id_program
 from goldpane.gl.programs import Linked, Uniform
 from goldpane.gl.raster import Raster
-from goldpane.gl.screen import Canvas, remake_mipmaps
+from goldpane.gl.screen import Canvas, finish_scene_copy
 from goldpane.gl.state import apply_state
 from goldpane.gl.textures import Textures
 from goldpane.gl.uniforms import UniformFeed, check_members
@@ -112,22 +111,23 @@ class Painter:
         if early or has_stencil:
             first = Convention.GODOT_3D
         self._frame.begin(job.size, first, job.background if colors else None)
-        framebuffer = self._frame.framebuffer
         if has_stencil:
-            self._raster.add_stencil(framebuffer)
-        framebuffer.color_mask = (False,) * 4
-        try:
+            self._raster.add_stencil(self._frame.framebuffer)
+        with self._raster.without_color():
             for call in early:
                 self._run(job, _for_pass(call, Pass.DEPTH), {})
-        finally:
-            framebuffer.color_mask = (True,) * 4
 
     def _capture(self, job: Job, convention: Convention, readers: list[DrawCall]) -> Captured:
         self._frame.convert(convention)
+        samplers = [each for call in readers for each in call.program.input_samplers.values()]
+        mipmaps = any(sampler.mipmaps for sampler in samplers)
+        if convention is Convention.GODOT_2D:
+            return {
+                "gp_screen_texture": self._canvas.copy(self._frame.framebuffer, mipmaps=mipmaps)
+            }
         copy = self._frame.capture()
         captured = {"gp_screen_texture": copy.color, "gp_depth_texture": copy.depth}
-        if any(each.mipmaps for call in readers for each in call.program.input_samplers.values()):
-            remake_mipmaps(copy.color, blurred if convention is Convention.GODOT_2D else halved)
+        finish_scene_copy(copy, mipmaps=mipmaps)
         if any("gp_normal_roughness_texture" in self._frame_reads(call) for call in readers):
             captured["gp_normal_roughness_texture"] = self._normals_and_roughness(job)
         return captured

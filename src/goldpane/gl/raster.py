@@ -6,6 +6,7 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import moderngl
+import numpy as np
 
 from goldpane.gl.context import Gl
 from goldpane.gl.job import DrawCall, Geometry
@@ -25,6 +26,14 @@ _COMPARISONS = {
     "greater_or_equal": 0x0206,
     "always": 0x0207,
 }
+# With its corners numbered, and its diagonal cut, as on Godot's canvas. A vertex() can tell.
+_CANVAS_RECTANGLE = Geometry(
+    {
+        "a_position": np.array([[0, 0, 0], [0, 1, 0], [1, 1, 0], [1, 0, 0]], "f4"),
+        "a_uv": np.array([[0, 0], [0, 1], [1, 1], [1, 0]], "f4"),
+    },
+    np.array([[0, 1, 2], [0, 2, 3]]),
+)
 
 
 class Raster:
@@ -45,6 +54,15 @@ class Raster:
         call("glClear", _DEPTH_AND_STENCIL_BITS)
 
     @contextmanager
+    def without_color(self) -> Iterator[None]:
+        # moderngl's own color_mask takes effect only when the framebuffer is next bound.
+        self._gl.call("glColorMask", 0, 0, 0, 0)
+        try:
+            yield
+        finally:
+            self._gl.call("glColorMask", 1, 1, 1, 1)
+
+    @contextmanager
     def set_for(self, call: DrawCall) -> Iterator[DrawCall]:
         """Gives the call to draw while the state holds."""
         context, state = self._gl.context, call.state
@@ -57,7 +75,7 @@ class Raster:
         if state.stencil:
             self._test_stencil(state.stencil)
         try:
-            yield self._as_points(call) if state.drawn_as == "points" else call
+            yield replace(call, geometry=self._geometry(call))
         finally:
             context.wireframe = False
             context.disable_direct(_STENCIL_TEST)
@@ -68,8 +86,12 @@ class Raster:
         writes = (False, stencil.write_if_hidden, stencil.write)
         self._gl.call("glStencilOp", *(_REPLACE if write else _KEEP for write in writes))
 
-    def _as_points(self, call: DrawCall) -> DrawCall:
+    def _geometry(self, call: DrawCall) -> Geometry:
         faces = call.geometry
+        if call.program.convention is Convention.GODOT_2D:
+            return _CANVAS_RECTANGLE
+        if call.state.drawn_as != "points":
+            return faces
         if faces not in self._points:
             self._points[faces] = Geometry(faces.attributes, faces.indices.reshape(-1, 1))
-        return replace(call, geometry=self._points[faces])
+        return self._points[faces]

@@ -33,6 +33,11 @@ def solid(color: str) -> Bitmap:
     return Bitmap(color, np.tile(texel, (4, 4, 1)))
 
 
+def _same_in_any_space() -> tuple[Bitmap, ...]:
+    """Left as plain bytes, they give their colour even at a coordinate that is NaN, as in Godot."""
+    return solid("#ffffff"), solid("#000000"), solid("#00000000")
+
+
 class Textures:
     """With `own_mipmaps`, they are those of `mipmaps.halved`, and otherwise the driver's."""
 
@@ -45,6 +50,7 @@ class Textures:
         )
 
     def upload(self, bitmap: Bitmap, *, srgb: bool, bottom_up: bool) -> moderngl.Texture:
+        srgb = srgb and bitmap not in _same_in_any_space()
         forms = self._uploads.setdefault(bitmap, {})
         if (srgb, bottom_up) not in forms:
             pixels = bitmap.pixels[::-1] if bottom_up else bitmap.pixels

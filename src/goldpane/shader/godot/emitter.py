@@ -27,6 +27,7 @@ class Line(NamedTuple):
 class Emitter:
     def __init__(self, shader: syntax.Shader) -> None:
         self._shader = shader
+        self._has_only_constants = True
         self._structs = {
             each.name: each for each in shader.definitions if isinstance(each, syntax.Struct)
         }
@@ -86,7 +87,10 @@ class Emitter:
             fields = " ".join(f"{declared(field)};" for field in node.fields)
             yield _line(node, f"struct {glsl_name(node.name)} {{ {fields} }};")
         else:
-            yield _line(node, f"const {self._declaration(node)}")
+            declaration = self._declaration(node)
+            # GLSL does not count a call to one of our own functions as constant.
+            self._has_only_constants &= "gp_" not in declaration
+            yield _line(node, f"const {declaration}" if self._has_only_constants else declaration)
 
     def _varying(self, varying: syntax.Varying, direction: str) -> str:
         variable = varying.variable

@@ -12,6 +12,13 @@ _DEPTH_TESTS: dict[str, Literal["nearer", "farther", "always"]] = {
     "inverted": "farther",
     "disabled": "always",
 }
+_MODES_THAT_SHAPE_DEPTH = {
+    "cull_front",
+    "cull_disabled",
+    "depth_prepass_alpha",
+    "particle_trails",
+    "world_vertex_coords",
+}
 
 
 def canvas_state(shader: Shader) -> State:
@@ -28,17 +35,42 @@ def spatial_state(shader: Shader) -> State:
     has_plain_depth = depth_draw != "never" and depth_test == "default"
     transparent = _blends_by_alpha(shader) or blend != "mix" or not has_plain_depth
     transparent |= _reads_screen(shader)
-    wants_prepass = "depth_prepass_alpha" in modes or _softens_edges(shader)
+    if transparent:
+        wants_prepass = "depth_prepass_alpha" in modes or _softens_edges(shader)
+    else:  # Godot gives all that is opaque a pre-pass, but only in these cases does it show.
+        wants_prepass = _discards_in_light(shader) or _has_stand_in_for_depth(shader)
     return State(
         blend=cast(Blend, blend) if transparent else "none",
         cull=cast(Cull, _choice(modes, "cull_", "back").replace("disabled", "none")),
         depth_test=_DEPTH_TESTS[depth_test],
         depth_write=depth_test != "disabled" and (depth_draw == "always" or not transparent),
         transparent=transparent,
-        depth_prepass=transparent and has_plain_depth and wants_prepass,
+        depth_prepass=has_plain_depth and wants_prepass,
         stencil=_stencil(shader),
         drawn_as=_drawn_as(shader),
     )
+
+
+def loses_depth(shader: Shader) -> bool:
+    """Whether Godot draws the shader only where its DEPTH is that of the bare triangle."""
+    return _has_stand_in_for_depth(shader) and not spatial_state(shader).transparent
+
+
+def _has_stand_in_for_depth(shader: Shader) -> bool:
+    """Godot's pre-pass runs a plain shader in place of one that it takes to be no different."""
+    return "DEPTH" in shader.written and not (
+        shader.written & {"VERTEX", "POSITION", "MODELVIEW_MATRIX", "PROJECTION_MATRIX"}
+        or shader.render_modes.keys() & _MODES_THAT_SHAPE_DEPTH
+        or shader.stencil_reference is not None
+        or _drawn_as(shader) != "faces"
+        or _softens_edges(shader)
+        or _uses(shader, "discard", "ALPHA_SCISSOR_THRESHOLD", "ALPHA_HASH_SCALE", "Z_CLIP_SCALE")
+    )
+
+
+def _discards_in_light(shader: Shader) -> bool:
+    discarding = shader.uses.get("discard", {})
+    return any(function.name in discarding for function in shader.reached_from("light"))
 
 
 def _stencil(shader: Shader) -> Stencil | None:

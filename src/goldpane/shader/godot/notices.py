@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from goldpane.shader.godot.language.syntax import Shader
+from goldpane.shader.godot.modes import loses_depth
 
 _NO_BONES = "models are drawn without their skeletons, so it is zero"
 _NO_CUSTOM = "models carry no custom vertex data, so it is zero"
@@ -33,6 +34,14 @@ def unsupported(shader: Shader) -> Iterator[str]:
     light = shader.function("light")
     if light and light.body.statements and shader.type == "canvas_item":
         yield f"{light.place}: light() is checked but never runs: {_NO_2D_LIGHTS}"
+
+
+def traps(shader: Shader) -> Iterator[str]:
+    if loses_depth(shader):
+        yield (
+            f"{shader.uses['DEPTH']['fragment']}: Godot's depth pre-pass skips this shader, so "
+            "nothing is drawn where DEPTH is changed; `VERTEX = VERTEX;` in vertex() makes it run"
+        )
 
 
 def batch_traps(shader: Shader) -> Iterator[str]:

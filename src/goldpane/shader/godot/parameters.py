@@ -90,8 +90,8 @@ def _numbers(uniform: syntax.Uniform, is_3d: bool) -> Parameter:
         default = list(variable.initial.value)
     elif is_color and not variable.type.length:
         default = [0.0, 0.0, 0.0, 1.0][: kind.size]
-    elif kind.is_matrix and not variable.type.length:
-        default = np.eye(kind.size).ravel().tolist()
+    elif kind.is_matrix:
+        default = np.eye(kind.size).ravel().tolist() * (variable.type.length or 1)
     # Godot keeps an instance uniform's colour in linear light, even for a canvas_item.
     is_linear = "instance" in variable.qualifiers or (
         is_3d and not uniform.has("color_conversion_disabled")
@@ -106,7 +106,8 @@ def _numbers(uniform: syntax.Uniform, is_3d: bool) -> Parameter:
 def _texture(uniform: syntax.Uniform, is_3d: bool) -> Parameter:
     kind = uniform.variable.type
     blank = "#000000" if kind.name == "samplerCubeArray" else "#ffffff"
-    fill = _FILLS.get(uniform.hint_starting("hint") or "", blank)
+    hint = uniform.hint_starting("hint" if kind.name == "sampler2D" else "hint_default")
+    fill = _FILLS.get(hint or "", blank)
     sampler = _sampler(uniform, is_3d)
     return Parameter(
         glsl_name(uniform.variable.name),

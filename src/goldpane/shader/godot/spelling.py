@@ -3,9 +3,10 @@
 import numpy as np
 
 from goldpane.shader.godot.language import syntax
-from goldpane.shader.godot.language.types import Type
+from goldpane.shader.godot.language.types import FLOAT, Type
 
 _RESPELLED = {"textureQueryLod": "textureQueryLOD", "samplerExternalOES": "sampler2D"}
+_REORDERED = ("dot", "length", "distance", "normalize", "mix")  # See arithmetic.glsl.
 _LARGEST_FLOAT = float(np.finfo(np.float32).max)
 
 
@@ -45,14 +46,16 @@ def spelled(node: syntax.Expression) -> str:
         case syntax.Unary():
             return _unary(node)
         case syntax.Binary():
-            return f"{spelled(node.left)} {node.operator} {spelled(node.right)}"
+            return _binary(node)
+        case syntax.Assignment(operator="%=", target=syntax.Name() as name) if _is_signed(name):
+            return f"{spelled(name)} = {_remainder(name, node.source)}"
         case syntax.Assignment():
             return f"{spelled(node.target)} {node.operator} {spelled(node.source)}"
         case syntax.Ternary():
             condition, first, second = map(spelled, (node.condition, node.if_true, node.if_false))
             return f"{condition} ? {first} : ({second})"
         case syntax.Call():
-            return f"{_callee(node)}({listed(node.arguments)})"
+            return _call(node)
         case syntax.Member(owner=owner, name=name):
             return f"{spelled(owner)}.{glsl_name(name) if owner.type.is_struct else name}"
         case syntax.Index():
@@ -66,6 +69,35 @@ def spelled(node: syntax.Expression) -> str:
 
 def listed(nodes: list[syntax.Expression]) -> str:
     return ", ".join(map(spelled, nodes))
+
+
+def _binary(node: syntax.Binary) -> str:
+    if node.type == FLOAT and node.value:  # Godot's compiler works these out in double precision.
+        return _number(node.value[0], "float")
+    if node.operator == "%" and _is_signed(node) and not node.value:
+        return _remainder(node.left, node.right)
+    return f"{spelled(node.left)} {node.operator} {spelled(node.right)}"
+
+
+def _is_signed(node: syntax.Expression) -> bool:
+    return node.type.scalar == "int"
+
+
+def _remainder(left: syntax.Expression, right: syntax.Expression) -> str:
+    if right.value and all(each > 0 and int(each).bit_count() == 1 for each in right.value):
+        return f"{spelled(left)} % {spelled(right)}"  # A mask of bits, on every driver.
+    return f"gp_remainder({spelled(left)}, {left.type}({spelled(right)}))"
+
+
+def _call(call: syntax.Call) -> str:
+    arguments = call.arguments
+    if call.name == "pow" and set(arguments[1].value or ()) == {3}:
+        # Mesa's OpenGL would multiply, and so hide the NaN that a negative base gives in Godot.
+        return f"exp2(3.0 * log2({spelled(arguments[0])}))"
+    is_reordered = call.name in _REORDERED and arguments[-1].type.scalar == "float"
+    if is_reordered and (call.name == "mix" or arguments[0].type.is_vector):
+        return f"gp_{call.name}({listed(arguments)})"
+    return f"{_callee(call)}({listed(arguments)})"
 
 
 def _unary(node: syntax.Unary) -> str:
@@ -96,7 +128,5 @@ def _number(value: float, scalar: str | None) -> str:
     if scalar == "bool":
         return "true" if value else "false"
     if scalar == "float":
-        # Godot hands on 14 decimals, so that an epsilon of 1e-20 is zero.
-        single = np.float32(min(max(value, -_LARGEST_FLOAT), _LARGEST_FLOAT))
-        return str(np.float32(round(float(single), 14)))
+        return str(np.float32(min(max(value, -_LARGEST_FLOAT), _LARGEST_FLOAT)))
     return f"{int(value)}{'u' if scalar == 'uint' else ''}"

@@ -9,7 +9,7 @@ from goldpane.shader.godot import notices
 from goldpane.shader.godot.emitter import Emitter, Line
 from goldpane.shader.godot.language.builtins import DIALECTS
 from goldpane.shader.godot.language.syntax import Shader
-from goldpane.shader.godot.modes import canvas_state, spatial_state
+from goldpane.shader.godot.modes import canvas_state, loses_depth, spatial_state
 from goldpane.shader.godot.parameters import Uniforms
 from goldpane.shader.godot.spelling import function_name
 from goldpane.shader.library import library_text
@@ -39,7 +39,7 @@ def translate(shader: Shader, path: Path, read: ReadText) -> Program:
         uniforms.parameters,
         uniforms.bindings,
         uniforms.input_samplers,
-        warnings=(*uniforms.warnings, *notices.unsupported(shader)),
+        warnings=(*uniforms.warnings, *notices.unsupported(shader), *notices.traps(shader)),
         batch_warnings=tuple(notices.batch_traps(shader)),
     )
 
@@ -71,6 +71,8 @@ def _switches(shader: Shader, state: State) -> Iterator[str]:
         yield "#define HAS_LIGHT_FUNCTION"
     if state.transparent:
         yield "#define TRANSPARENT"
+    if loses_depth(shader):
+        yield "#define DEPTH_IS_LOST"
 
 
 def _built_ins(shader: Shader, processors: tuple[str, ...]) -> Iterator[str]:

@@ -7,8 +7,8 @@ out vec4 gp_color;
 // With no occluders, Godot's distance field holds its largest value everywhere.
 float texture_sdf(vec2 at) { return 16384.0; }
 vec2 texture_sdf_normal(vec2 at) { return vec2(0.0); }
-vec2 screen_uv_to_sdf(vec2 uv) { return uv / u_resolution; }
-vec2 sdf_to_screen_uv(vec2 at) { return at * u_resolution; }
+vec2 screen_uv_to_sdf(vec2 uv) { return uv * u_resolution; }
+vec2 sdf_to_screen_uv(vec2 at) { return at / u_resolution; }
 
 #pragma shader
 
@@ -32,7 +32,7 @@ vec4 stored(vec4 color) {
 void main() {
     VERTEX = SHADOW_VERTEX = v_position;
     LIGHT_VERTEX = vec3(v_position, 0.0);
-    UV = v_uv;
+    UV = AS_INTERPOLATED(v_uv);
     COLOR = v_color * texture(TEXTURE, UV);
     FRAGCOORD = gl_FragCoord;
     SCREEN_PIXEL_SIZE = 1.0 / u_resolution;

@@ -9,9 +9,8 @@ out vec4 v_color;
 #pragma shader
 
 void main() {
-    // Renumbered so that the rectangle is cut into two triangles along the diagonal that Godot cuts.
-    VERTEX_ID = int[](1, 0, 2, 3)[int(a_position.x + 2.0 * a_position.y)];
-    UV = vec2(VERTEX_ID >= 2, VERTEX_ID == 1 || VERTEX_ID == 2);
+    VERTEX_ID = gl_VertexID;
+    UV = a_position.xy;
     VERTEX = UV * u_resolution;
     COLOR = vec4(1.0);
     POINT_SIZE = 1.0;

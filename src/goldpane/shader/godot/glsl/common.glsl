@@ -16,3 +16,5 @@ uniform vec2 u_resolution;
 const float PI = 3.14159265358979;
 const float TAU = 6.28318530717959;
 const float E = 2.71828182845905;
+
+#include "arithmetic.glsl"

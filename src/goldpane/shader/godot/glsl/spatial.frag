@@ -23,17 +23,18 @@ void set_fragment_built_ins() {
     set_scene_built_ins(mat4(1.0));
     VERTEX = LIGHT_VERTEX = v_position;
     VIEW = -normalize(v_position);
+    // For a mirrored model Godot culls the other side, but does not change which is the front.
+    FRONT_FACING = gl_FrontFacing != (determinant(mat3(u_model)) < 0.0);
     NORMAL = v_normal;
 #if defined(MODE_CULL_FRONT) || defined(MODE_CULL_DISABLED)
-    NORMAL = gl_FrontFacing ? v_normal : -v_normal;
+    NORMAL = FRONT_FACING ? v_normal : -v_normal;
 #endif
     TANGENT = v_tangent;
     BINORMAL = v_binormal;
-    UV = v_uv;
-    UV2 = v_uv2;
+    UV = AS_INTERPOLATED(v_uv);
+    UV2 = AS_INTERPOLATED(v_uv2);
     COLOR = v_color;
     FRAGCOORD = gl_FragCoord;
-    FRONT_FACING = gl_FrontFacing;
     SCREEN_UV = gl_FragCoord.xy * (1.0 / u_resolution);
     DEPTH = gl_FragCoord.z;
     POINT_COORD = vec2(0.5);
@@ -140,7 +141,11 @@ void main() {
 #ifndef MODE_SHADOW_TO_OPACITY
     cut_out();
 #endif
-#ifdef USES_DEPTH
+#if defined(DEPTH_IS_LOST)
+    if (gp_pass == COLOR_PASS && DEPTH != gl_FragCoord.z) {
+        discard;
+    }
+#elif defined(USES_DEPTH)
     gl_FragDepth = DEPTH;
 #endif
 #ifdef TRANSPARENT
@@ -152,7 +157,7 @@ void main() {
 #ifdef MODE_UNSHADED
     vec3 color = ALBEDO;
 #else
-    vec3 color = lit();
+    vec3 color = gp_pass == COLOR_PASS ? lit() : vec3(0.0);
 #endif
 #if defined(MODE_SHADOW_TO_OPACITY) && defined(USES_ALPHA_SCISSOR_THRESHOLD)
     if (ALPHA < ALPHA_SCISSOR_THRESHOLD) {
@@ -163,6 +168,9 @@ void main() {
     color = color * (1.0 - FOG.a) + FOG.rgb * FOG.a;
 #endif
     gp_color = vec4(color * PREMUL_ALPHA_FACTOR, ALPHA);
+    // Godot's tone mapping turns infinity into NaN, which shows as black.
+    uvec3 bits = floatBitsToUint(gp_color.rgb);
+    gp_color.rgb = uintBitsToFloat(bits | uvec3(equal(bits, uvec3(0x7f800000u))) * 0x400000u);
 
 #if defined(TRANSPARENT) && (defined(MODE_ALPHA_TO_COVERAGE) || defined(MODE_ALPHA_TO_COVERAGE_AND_ONE))
     // A pixel has one sample, which is covered or is not.

@@ -136,6 +136,8 @@ class ExpressionChecker:
             case syntax.Name(symbol=symbol):
                 if symbol.kind == "varying":
                     self.stages.assign_varying(symbol.name, target.place)
+                elif symbol.kind == "built-in" and not symbol.read_only:
+                    self.scope.shader.written.add(symbol.name)
                 elif symbol.read_only:
                     where = f" in {self.scope.processor}()" if self.scope.processor else ""
                     raise target.place.error(

@@ -107,6 +107,7 @@ class StatementChecker(ExpressionChecker):
     def _jump(self, node: syntax.Jump, exits: tuple[str, ...]) -> None:
         if node.keyword == "discard":
             self.stages.note_fragment_only("discard", node.place)
+            self.scope.note_use("discard", node.place)
         elif node.keyword == "return":
             self._return(node)
         elif node.keyword not in exits:

@@ -25,15 +25,15 @@ KEYWORDS = frozenset(
 class Cursor:
     def __init__(self, tokens: list[Token]) -> None:
         self._tokens = tokens
-        self._position = 0
+        self.position = 0
 
     @property
     def next(self) -> Token:
-        return self._tokens[self._position]
+        return self._tokens[self.position]
 
     def take(self) -> Token:
         token = self.next
-        self._position += token.kind != "end"
+        self.position += token.kind != "end"
         return token
 
     def accept(self, *texts: str) -> Token | None:
@@ -54,12 +54,21 @@ class Cursor:
             raise self.expected(f"the name of {of}")
         return self.take()
 
+    def position_past_braces(self) -> int:
+        """Where the cursor will be once it has passed the braces that open next."""
+        depth = 0
+        for position in range(self.position, len(self._tokens)):
+            depth += {"{": 1, "}": -1}.get(self._tokens[position].text, 0)
+            if depth <= 0:
+                break
+        return position + 1
+
     def expected(self, wanted: str) -> GoldpaneError:
         token = self.next
         if token.kind == "invalid":
             described = unicodedata.name(token.text, "a control character").lower()
             return token.place.error(f"{token.text!a} ({described}) has no meaning in a shader")
-        before = self._tokens[max(self._position - 1, 0)].place
+        before = self._tokens[max(self.position - 1, 0)].place
         remedy = ""
         if wanted == "';'" and before[:2] != token.place[:2]:
             remedy = f"Add one at the end of {before}."

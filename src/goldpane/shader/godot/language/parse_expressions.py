@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from goldpane.errors import GoldpaneError, suggest
 from goldpane.shader.godot.language import syntax
 from goldpane.shader.godot.language.cursor import KEYWORDS, PRECISIONS, Cursor
@@ -134,7 +136,9 @@ def number(token: Token) -> syntax.Literal:
             int(integer["hex"], 16) if integer["hex"] else int(integer["decimal"]), kind
         )
     elif real := _FLOAT.fullmatch(text):
-        kind, value = FLOAT, float(real[1])
+        # Godot reads a single-precision number and hands on 14 decimals: 1e-20 is zero.
+        single = np.float32(min(float(real[1]), float(np.finfo(np.float32).max)))
+        kind, value = FLOAT, round(float(single), 14)
     else:
         remedy = f"Write {text[:-1]}.0." if re.fullmatch(r"\d+f", text) else ""
         raise token.place.error(f"'{token.text}' is not a number to Godot", remedy)

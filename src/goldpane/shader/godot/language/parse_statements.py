@@ -7,11 +7,10 @@ from goldpane.shader.godot.language.tokens import Token
 
 
 class StatementParser(ExpressionParser):
+    _open_switches = 0
+
     def block(self) -> syntax.Block:
-        opening = self.expect("{")
-        statements = self._statements_until("}")
-        self.take()
-        return syntax.Block(opening.place, statements)
+        return self._block_until(self.expect("{"), "}")
 
     def declaration(
         self, written: syntax.WrittenType, name: Token, qualifiers: tuple[str, ...]
@@ -27,13 +26,18 @@ class StatementParser(ExpressionParser):
                 return syntax.Declaration(written.place, variables)
             name = self.name("a variable")
 
-    def _statements_until(self, *closing: str) -> list[syntax.Statement]:
-        statements = []
+    def _block_until(self, opening: Token, *closing: str) -> syntax.Block:
+        """Inside a switch, Godot ends any block at `break` or `return`, and leaves its brace."""
+        block = syntax.Block(opening.place, [])
         while self.next.text not in closing:
             if self.next.kind == "end":
                 raise self.expected("'}'")
-            statements.append(self._statement())
-        return statements
+            is_exit = self.next.text in ("break", "return")
+            block.statements.append(self._statement())
+            if is_exit and self._open_switches:
+                return block
+        self.accept("}")
+        return block
 
     def _statement(self) -> syntax.Statement:
         token = self.next
@@ -100,14 +104,24 @@ class StatementParser(ExpressionParser):
 
     def _switch(self, keyword: Token) -> syntax.Switch:
         subject = self._bracketed()
+        end = self.position_past_braces()
         self.expect("{")
         cases: list[syntax.Case] = []
-        while not (cases and self.accept("}")):
-            opening = self.accept("case", "default")
-            if opening is None:
-                raise self.expected("'case' or 'default'")
+        self._open_switches += 1
+        while opening := self.accept("case", "default"):
             label = self.expression() if opening.text == "case" else None
             self.expect(":")
-            body = syntax.Block(opening.place, self._statements_until("case", "default", "}"))
+            body = self._block_until(opening, "}", *(("case", "default") if label else ()))
             cases.append(syntax.Case(opening.place, label, body))
+        self._open_switches -= 1
+        if not cases:
+            raise self.expected("'case' or 'default'")
+        # Godot takes the next token for the closing brace, whatever it is.
+        last = self.take()
+        if self.position != end + (last.text == ";"):
+            raise last.place.error(
+                f"Godot loses its place in the switch of line {keyword.place.line}",
+                "End the last case with `break`, and put nothing in a case after its first "
+                "`break` or `return` in braces.",
+            )
         return syntax.Switch(keyword.place, subject, cases)

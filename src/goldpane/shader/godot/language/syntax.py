@@ -257,7 +257,9 @@ class Shader:
     stencil_modes: dict[str, Place] = field(default_factory=dict)
     stencil_reference: int | None = None
     uses: dict[str, dict[str, Place]] = field(default_factory=dict)
-    """Where each function first uses each built-in, uniform and varying: by name, then function."""
+    """Where each function first uses each built-in, uniform, varying and `discard`: by name, then function."""
+    written: set[str] = field(default_factory=set)
+    """The built-ins that it assigns to."""
 
     def function(self, name: str) -> Function | None:
         return next((function for function in self.functions if function.name == name), None)
