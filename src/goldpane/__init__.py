@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from goldpane.audit.check import check_level
     from goldpane.audit.level import Area, Level, Placement, Road
     from goldpane.audit.level_file import read_level
     from goldpane.audit.level_writer import write_level
@@ -35,6 +36,7 @@ __all__ = [
     "Road",
     "audit_level",
     "bake",
+    "check_level",
     "compare",
     "read_level",
     "render",
@@ -50,6 +52,7 @@ _HOMES = {
     "Piece": "audit.piece",
     "Facts": "audit.piece",
     "audit_level": "audit.run",
+    "check_level": "audit.check",
     "repair_level": "audit.repair",
     "read_level": "audit.level_file",
     "write_level": "audit.level_writer",

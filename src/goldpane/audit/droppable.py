@@ -51,4 +51,4 @@ class Droppable:
         rows, bearers, distances = supports(survey.space, survey.cores, stances, surfaces)
         nearest = np.full(len(placements), np.inf)
         np.minimum.at(nearest, rows, distances)
-        return bearers[distances <= nearest[rows] + _AS_NEAR]
+        return bearers.compress(distances <= nearest[rows] + _AS_NEAR)

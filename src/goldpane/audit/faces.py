@@ -57,7 +57,8 @@ class Faces:
 
     def number_in_model(self, faces: Ints) -> Ints:
         """Each face's number among its model's triangles, those with no area included."""
-        return self._triangles[faces] - self._model_starts[self.model[faces]]
+        numbers: Ints = self._triangles[faces] - self._model_starts[self.model[faces]]
+        return numbers
 
     def source(self, faces: Ints) -> tuple[Ints, Ints]:
         """Which of `primitives` each face is from, and its row in that one's triangles."""

@@ -120,7 +120,7 @@ def _read_level_file(path: Path) -> tuple[_LevelFile, list[Placement], Scene]:
     pieces, models = {}, {}
     for name, (data, home) in piece_entries(path, table).items():
         entry = convert(data, PieceEntry, f"{shown(home)}: piece '{name}'")
-        keys = msgspec.structs.asdict(entry) | {"model": Model(name, ())}
+        keys: dict[str, Any] = msgspec.structs.asdict(entry) | {"model": Model(name, ())}
         with naming(shown(home)):
             pieces[name] = Piece(name, **keys)
         if entry.model is not None:

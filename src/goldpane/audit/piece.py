@@ -117,7 +117,7 @@ class Piece:
             colors = np.repeat(visual.face_colors / 255, 3, axis=0)
             primitive = _primitive(name, mesh.triangles.reshape(-1, 3), corners, colors)
         else:
-            colors = visual.vertex_colors / 255 if visual.kind == "vertex" else (1, 1, 1)
+            colors = visual.vertex_colors / 255 if visual.kind == "vertex" else np.ones(3)
             primitive = _primitive(name, mesh.vertices, mesh.faces, colors)
         if visual.kind == "texture":
             primitive = _with_trimesh_material(primitive, visual)

@@ -52,7 +52,7 @@ class Survey:
     def judged(self, test: Callable[[Facts], object] = bool) -> Bools:
         """The kit pieces whose facts pass `test`, and that have some geometry to judge."""
         passes = np.array([bool(facts and test(facts)) for facts in self._facts], bool)
-        return passes[self._piece_of] & self.space.has_faces
+        return passes.take(self._piece_of) & self.space.has_faces
 
     @cached_property
     def space(self) -> Space:
@@ -88,7 +88,8 @@ class Survey:
             return np.array([self._keep(each) for each in self.level.placements], bool)
         # Paint spreads over a whole level from one origin, so it stands nowhere in particular.
         in_place = (area_numbers(self.level.places, self.standpoints) >= 0) & ~self.of_kind("paint")
-        return np.array([each.keep for each in self.level.placements], bool) | in_place
+        kept: Bools = np.array([each.keep for each in self.level.placements], bool) | in_place
+        return kept
 
     def stances(self, placements: Ints, heights: Floats | None = None) -> Stances:
         """How far from `heights`, by default their feet, a surface may be and still bear them."""

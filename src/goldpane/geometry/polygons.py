@@ -49,7 +49,7 @@ def clip(polygons: Floats, depths: Floats) -> tuple[Floats, Bools]:
 
     One step of Sutherland and Hodgman, "Reentrant Polygon Clipping" (1974).
     """
-    survives = (depths >= 0).any(axis=1)
+    survives = np.asarray((depths >= 0).any(axis=1))
     polygons, depths = polygons[survives], depths[survives]
     inside, next_depths = depths >= 0, np.roll(depths, -1, axis=1)
     if inside.all():

@@ -26,7 +26,7 @@ def _on_land(survey: Survey) -> Iterator[Fault]:
     feet = survey.cores.foot[pieces, 1]
     drops, rises = _nearest_floors(survey, pieces, feet, surfaces)
     tops = survey.space.high[pieces, 1] - feet
-    for piece, foot, drop, rise, top in zip(pieces, feet, drops, rises, tops, strict=True):
+    for piece, foot, drop, rise, top in zip(pieces.tolist(), feet, drops, rises, tops, strict=True):
         # A floor over the piece's head is a bridge, unless there is no other.
         if rise <= top or (np.isfinite(rise) and np.isinf(drop)):
             text = f"is sunk {length(rise)} below the surface"
@@ -40,11 +40,12 @@ def _on_land(survey: Survey) -> Iterator[Fault]:
 def _on_water(survey: Survey) -> Iterator[Fault]:
     boats = np.flatnonzero(survey.judged(lambda facts: facts.rests == "water"))
     frames, water = survey.level.frames[boats], survey.of_kind("water")
-    lines = frames[:, 1, 3] + frames[:, 1, 1] * [survey.facts(boat).waterline for boat in boats]
+    waterlines = np.array([survey.facts(boat).waterline for boat in boats.tolist()])
+    lines = frames[:, 1, 3] + frames[:, 1, 1] * waterlines
     aground = _lack_support(survey, survey.stances(boats, lines), water)
     boats, lines = boats[aground], lines[aground]
     drops, rises = _nearest_floors(survey, boats, lines, water)
-    for boat, line, drop, rise in zip(boats, lines, drops, rises, strict=True):
+    for boat, line, drop, rise in zip(boats.tolist(), lines, drops, rises, strict=True):
         if np.isinf(min(drop, rise)):
             text = "rests on water, but has none under it"
         elif drop < rise:

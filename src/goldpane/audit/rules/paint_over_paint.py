@@ -44,6 +44,7 @@ def _overlaps(survey: Survey, height: float) -> tuple[Ints, Ints, Floats, Floats
     paint = survey.paint
     has_plan = np.abs(survey.space.normals(paint.placement, paint.face)[:, 1]) >= LEAST_UPWARD
     low, high = polygons.bounds(paint.corners)
+    found: list[tuple[Ints, Ints, Floats, Floats]]
     found = [(paint.patch[:0], paint.patch[:0], np.empty(0), np.empty((0, 3)))]
     count = 0
     reach = (height + 0.001) * UP

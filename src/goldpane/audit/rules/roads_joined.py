@@ -31,7 +31,7 @@ def check(survey: Survey) -> Iterator[Fault]:
     network = components(len(roads), strips.road[one[meet]], strips.road[other[meet]])
 
     home = _nearest_road(strips, np.asarray(survey.level.spawn, dtype=float))
-    for number in np.flatnonzero(network != network[home]):
+    for number in np.flatnonzero(network != network[home]).tolist():
         road, own = roads[number], np.flatnonzero(strips.road == number)
         middle = own[len(own) // 2]
         yield Fault(

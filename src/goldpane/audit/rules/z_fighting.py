@@ -44,7 +44,8 @@ def _within_meshes(survey: Survey) -> Iterator[Fault]:
     for model, rows in members(space.faces.model[one]):
         everywhere = np.flatnonzero(space.model == model)
         faulty: set[int] = set()
-        sighting, size, walled_in = None, 0.0, np.empty(0, np.int64)
+        walled_in: Ints = np.empty(0, np.int64)
+        sighting, size = None, 0.0
         for some in np.array_split(everywhere, len(everywhere) * len(rows) // _BATCH + 1):
             placements, picks = np.repeat(some, len(rows)), np.tile(rows, len(some))
             pairs = coplanar.FacePairs(placements, placements, one[picks], other[picks])
@@ -69,7 +70,8 @@ def _suspects(survey: Survey) -> tuple[Ints, Ints]:
     space, limits = survey.space, survey.limits
     largest_scale = np.zeros(len(space.faces.counts))
     np.maximum.at(largest_scale, space.model, np.linalg.norm(space.basis, axis=(1, 2)))
-    found, count = [np.empty((2, 0), np.int64)], 0
+    found: list[Ints] = [np.empty((2, 0), np.int64)]
+    count = 0
     for one, other, shared in coplanar.within_models(space, *tolerances(limits)):
         widths = polygons.widths(shared) * largest_scale[space.faces.model[one]]
         rows = np.flatnonzero(widths > HAIRLINE * limits.overlap_width)
@@ -133,7 +135,7 @@ def _buried_in_own_mesh(survey: Survey, fights: Overlaps) -> Ints:
     fights = fights.take(slice(_ROWS_AT_ONCE))
     points, normals, owners = _samples(fights)
     buried = exposure.is_buried_in(survey, points, normals, owners[:, 0])
-    fights = fights.take(buried.reshape(len(fights.first), -1).all(axis=1))
+    fights = fights.take(np.flatnonzero(buried.reshape(len(fights.first), -1).all(axis=1)))
     return fights.first_face << 32 | fights.second_face
 
 

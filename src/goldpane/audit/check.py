@@ -1,0 +1,39 @@
+"""Holding a level to the audit in a test."""
+
+import os
+import warnings
+from collections.abc import Iterable
+
+from goldpane.audit.baseline import apply_baseline
+from goldpane.audit.finding import Audit
+from goldpane.audit.level import Level
+from goldpane.audit.run import as_level, audit_level, rule_names
+from goldpane.audit.summary import describe
+from goldpane.audit.survey import FactsOf
+from goldpane.errors import GoldpaneWarning
+from goldpane.files import absolute
+
+
+def check_level(
+    level: Level | str | os.PathLike[str],
+    *,
+    baseline: str | os.PathLike[str] | None = None,
+    facts_of: FactsOf | None = None,
+    rules: Iterable[str] | None = None,
+) -> Audit:
+    """Raise AssertionError, with the findings, if the level has errors that `baseline` lacks.
+
+    A test that passes prints nothing, so warnings, and rules that could not run, are raised as a
+    `GoldpaneWarning`.
+    """
+    __tracebackhide__ = True
+    level, asked = as_level(level), rule_names(rules)
+    audit = audit_level(level, facts_of=facts_of, rules=asked)
+    if baseline is not None:
+        audit = apply_baseline(audit, absolute(baseline))
+    if audit.errors:
+        raise AssertionError(f"{level.name} fails the audit\n\n{describe(audit, level.name)}")
+    missed = set(asked) & set(audit.not_run) - (set() if level.roads else {"roads-joined"})
+    if audit.findings or missed or (audit.unjudged and rules is None):
+        warnings.warn(describe(audit, level.name), GoldpaneWarning, stacklevel=2)
+    return audit

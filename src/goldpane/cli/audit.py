@@ -1,0 +1,95 @@
+"""`goldpane audit`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from goldpane.audit.baseline import apply_baseline, update_baseline
+from goldpane.audit.level_file import read_level
+from goldpane.audit.repair import repair_level
+from goldpane.audit.rules import RULES
+from goldpane.audit.run import audit_level, rule_names
+from goldpane.audit.save import check_destination, refuse_to_overwrite, save_repair
+from goldpane.audit.summary import describe, describe_repair, junit_xml
+from goldpane.cli.options import PATH, json_option, print_json, warn
+from goldpane.errors import GoldpaneError
+from goldpane.files import absolute, shown, write_atomic
+
+
+@click.command()
+@click.argument("path", metavar="LEVEL", type=PATH)
+@click.option(
+    "--rule", "rules", metavar="R", multiple=True, help=f"Run only these: {', '.join(RULES)}."
+)
+@click.option(
+    "--repair",
+    "out",
+    metavar="OUT",
+    type=PATH,
+    help="Drop what may be dropped, write the repaired level to OUT, and report what is left.",
+)
+@click.option("--baseline", metavar="FILE", type=PATH, help="Fail only on what FILE does not know.")
+@click.option(
+    "--update-baseline", "update", is_flag=True, help="Accept today's findings into FILE."
+)
+@click.option("--junit", metavar="FILE", type=PATH, help="Write JUnit XML to FILE.")
+@click.option(
+    "--pictures",
+    metavar="[DIR]",
+    is_flag=False,
+    flag_value="",
+    help="Draw a close-up of each finding, and a plan. By default into .goldpane/audit/NAME.",
+)
+@json_option
+def command(
+    path: Path,
+    rules: tuple[str, ...],
+    out: Path | None,
+    baseline: Path | None,
+    update: bool,
+    junit: Path | None,
+    pictures: str | None,
+    as_json: bool,
+) -> None:
+    """Audit a level file (.json, .toml) or a bare scene (.glb, .gltf). Needs no GL."""
+    if update and baseline is None:
+        raise GoldpaneError("--update-baseline needs a file", "Name it with --baseline FILE.")
+    asked = rule_names(rules or None)
+    level = read_level(path)
+    origin = level.origin
+    assert origin is not None
+    for warning in origin.warnings:
+        warn(warning)
+    if junit:
+        refuse_to_overwrite(origin, junit)
+    if out:
+        check_destination(origin, out)
+
+    repair = repair_level(level, rules=asked) if out else None
+    audit = repair.audit if repair else audit_level(level, rules=asked)
+    if baseline:
+        if update:
+            update_baseline(audit, baseline)
+        audit = apply_baseline(audit, baseline)
+    if repair and out:
+        save_repair(repair, out)
+    result = (replace(repair, audit=audit) if repair else audit).to_json()
+    name = shown(out or path)
+    if junit:
+        write_atomic(junit, junit_xml(audit, name))
+    text = (describe_repair(repair) + "\n" if repair else "") + describe(audit, name)
+
+    if pictures is not None:
+        from goldpane.scene.level_pictures import default_folder, write_pictures
+
+        folder = absolute(pictures) if pictures else default_folder(level)
+        refuse_to_overwrite(origin, folder / "findings.json")
+        result = write_pictures(repair.level if repair else level, audit, result, folder, warn)
+        text += f"\n  pictures: {shown(folder)}" if "plan" in result else ""
+
+    if as_json:
+        print_json(result)
+    else:
+        click.echo(text)
+    click.get_current_context().exit(1 if audit.errors else 0)
