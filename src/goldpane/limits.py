@@ -31,6 +31,7 @@ OVERLAPS = Limit(1_000_000, "or more pairs of triangles that lie over each other
 FINDINGS = Limit(100_000, "or more findings")
 NODE_DEPTH = Limit(1000, "levels of nodes")
 SWEEP_FRAMES = Limit(1024, "sweep frames")
+SWEEP_PIXELS = Limit(150_000_000, "pixels in all its frames")
 INCLUDE_DEPTH = Limit(32, "levels of includes")
 MACRO_DEPTH = Limit(200, "levels of macros")
 SHADER_TOKENS = Limit(1_000_000, "tokens once includes and macros are expanded")

@@ -1,1 +1,1 @@
-"""What a shader draws as one or two parameters vary."""
+"""One shot at many values of its parameters: the frames, where they jump, and what goes when."""
