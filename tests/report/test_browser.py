@@ -231,7 +231,7 @@ def test_accept_all_takes_only_what_is_shown_and_asks_first(page, red, client):
     assert changed_files(before, red) == [f"goldens/{PAIR}.png"]
 
 
-def test_a_stale_page_is_told_so(page, red, client, cli):
+def test_a_stale_page_is_told_so_and_shown_the_new_picture(page, red, client, cli):
     page.goto(client.url)
     expect(page.locator("canvas")).to_have_count(2)
     edit(red / "ramp.glsl", "vec4(1);", "vec4(0, 0, 0, 1);")
@@ -240,6 +240,7 @@ def test_a_stale_page_is_told_so(page, red, client, cli):
     page.get_by_role("button", name="Accept", exact=True).click()
     expect(page.locator("#toast")).to_contain_text("has changed since it was shown")
     assert changed_files(before, red) == []
+    expect(page.locator("#story")).to_contain_text("became (0, 0, 0)")
 
 
 def test_a_drawn_note_lands_on_disk(page, red, client):

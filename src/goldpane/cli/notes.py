@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from goldpane.cli.options import json_option, print_json
+from goldpane.cli.options import json_option
 from goldpane.errors import counted
 from goldpane.files import shown
 from goldpane.project import Project
@@ -22,7 +22,10 @@ def command(with_closed: bool, as_json: bool) -> None:
     notes = {name: note for name, note in book.by_age().items() if with_closed or not note.closed}
     if as_json:
         listed = [{"id": name, **msgspec.to_builtins(note)} for name, note in notes.items()]
-        print_json({"folder": str(book.folder), "notes": listed})
+        # msgspec writes null for an infinite uniform, which JSON cannot spell.
+        click.echo(
+            msgspec.json.format(msgspec.json.encode({"folder": str(book.folder), "notes": listed}))
+        )
         return
     for name, note in notes.items():
         click.echo(describe_note(book, name, note))

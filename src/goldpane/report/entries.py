@@ -62,7 +62,9 @@ def _is_golden_by_now(project: Project, run: StoredRun, result: Result) -> bool:
     """Accepting leaves the run as it was, so only the golden can tell."""
     with suppress(GoldpaneError):
         golden = golden_of(project, result.stem)
-        if not golden_is_as_at_run(golden, result):
+        if exists(golden) and digest(read_bytes(golden)) == result.pictures.get("actual"):
+            return True
+        if not golden_is_as_at_run(golden, result):  # Another Pillow may encode it otherwise.
             actual = decode(run.picture(result, "actual"), result.name)
             return np.array_equal(read_pixels(golden), actual)
     return False

@@ -13,6 +13,8 @@ from goldpane.suite.run import lies_inside
 
 T = TypeVar("T")
 
+_SHOTS_NAMED = 12
+
 
 class Finding(msgspec.Struct):
     rule: str
@@ -37,6 +39,10 @@ class Line(msgspec.Struct):
     hits: int | None = None
     shots: list[str] = []
     branches: list[int] = []
+
+    def __post_init__(self) -> None:
+        if (rest := len(self.shots) - _SHOTS_NAMED) > 1:
+            self.shots[_SHOTS_NAMED:] = [f"and {rest:,} more"]
 
 
 class SourceFile(msgspec.Struct):

@@ -51,7 +51,7 @@ class StaleError(GoldpaneError):
     def __init__(self, what: str) -> None:
         super().__init__(
             f"{what} has changed since it was shown, so nothing was written",
-            "Run the tests if you have not, reload the page and look again.",
+            "Look at it again. If it is still refused, run the tests again.",
         )
 
 

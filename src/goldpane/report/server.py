@@ -86,6 +86,9 @@ class _Handler(BaseHTTPRequestHandler):
         if route == "":
             with self.server.busy:
                 return "text/html; charset=utf-8", page_html(review.contents())
+        if route == "contents":
+            with self.server.busy:
+                return "application/json", msgspec.json.encode(review.contents())
         if route.startswith("pictures/") and (png := review.album.png(route.split("/", 1)[1])):
             return "image/png", png
         raise _Refusal(HTTPStatus.NOT_FOUND, "There is no such page or picture.")

@@ -3,7 +3,6 @@
 import { $, counted, el, fill, markCurrent, neighbour, number } from "goldpane/dom.js";
 import { state } from "goldpane/state.js";
 
-const SHOTS_NAMED = 12;
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 const list = el("div.list", { role: "group", ariaLabel: "Shaders" });
@@ -25,14 +24,12 @@ function figures(file) {
 function lineRows({ line, text, hits, shots, branches }, survivors) {
   const untaken = branches.filter((count) => !count).length;
   const kind = hits === null ? "plain" : !hits ? "missed" : untaken ? "partly" : "ran";
-  const rest = shots.length > SHOTS_NAMED ? [`and ${shots.length - SHOTS_NAMED} more`] : [];
-  const title = [...shots.slice(0, SHOTS_NAMED), ...rest].join("\n");
   const taken = `${branches.length - untaken} of ${branches.length} branches`;
   const source = el(
     `tr.${kind}`,
     {},
     el("td.number", {}, String(line)),
-    el("td.hits", { title }, hits !== null && compact.format(hits)),
+    el("td.hits", { title: shots.join("\n") }, hits !== null && compact.format(hits)),
     el(
       "td.code",
       {},

@@ -2,6 +2,7 @@
 
 import { $, toast } from "goldpane/dom.js";
 
+const STALE = 409;
 const events = new EventTarget();
 
 export const state = { contents: null, entries: [], selected: null };
@@ -47,6 +48,9 @@ export async function request(action, body) {
       return written;
     }
     toast(await response.text(), true);
+    // Shown anew without a reload, which would lose a note that is being drawn.
+    if (response.status === STALE)
+      load(await (await fetch("contents")).json(), state.selected?.name);
   } catch {
     toast("Nothing was written: `goldpane review` is no longer running.", true);
   } finally {
