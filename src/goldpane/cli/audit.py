@@ -86,7 +86,7 @@ def command(
         folder = absolute(pictures) if pictures else default_folder(level)
         refuse_to_overwrite(origin, folder / "findings.json")
         result = write_pictures(repair.level if repair else level, audit, result, folder, warn)
-        text += f"\n  pictures: {shown(folder)}" if "plan" in result else ""
+        text += f"\n  pictures: {shown(folder)}" if result["plan"] else ""
 
     if as_json:
         print_json(result)

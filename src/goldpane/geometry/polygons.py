@@ -113,7 +113,7 @@ def scatter(polygons: Floats, count: int) -> Floats:
     spread = polygons[:, :1] + outward * (
         back * spokes[row, fan] + (1 - back) * spokes[row, fan + 1]
     )
-    near_corners = polygons + 0.05 * (centroids(polygons)[:, None] - polygons)
+    near_corners = polygons + 0.02 * (centroids(polygons)[:, None] - polygons)
     return np.concatenate([near_corners, spread], axis=1)
 
 

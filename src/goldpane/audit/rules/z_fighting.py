@@ -155,14 +155,17 @@ def _sightings(
         points, normals, owners = _samples(fights.take(rows))
         hidden = exposure.is_resting_underside(survey, points, normals, owners)
         hidden[~hidden] = exposure.is_buried(survey, points[~hidden], normals[~hidden])
-        seen = np.flatnonzero(~hidden)
+        # A speck that peeps out at a corner is held to the same least area as any overlap.
+        share = (~hidden).reshape(len(rows), -1).mean(axis=1)
+        is_speck = (share < 1) & (share * fights.area[rows] < survey.limits.overlap_area)
+        seen = np.flatnonzero(~hidden & np.repeat(~is_speck, len(points) // len(rows)))
         seen_rows = rows[seen // (len(points) // len(rows))]
         faults, firsts = np.unique(fault[seen_rows], return_index=True)
         best[faults], at[faults], is_exposed[faults] = seen_rows[firsts], points[seen[firsts]], True
     return list(map(_Sighting, is_exposed, at, fights.normal[best], fights.first[best]))
 
 
-def _samples(overlaps: Overlaps, count: int = 12) -> tuple[Floats, Floats, Ints]:
+def _samples(overlaps: Overlaps, count: int = 32) -> tuple[Floats, Floats, Ints]:
     """As many points on each overlap, its centre first, with their normals and placements."""
     centres = polygons.centroids(overlaps.outline)[:, None]
     points = np.concatenate([centres, polygons.scatter(overlaps.outline, count)], axis=1)
