@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import click
+
+from goldpane.cli.options import json_option, print_json, warn, with_progress
+from goldpane.errors import counted
+from goldpane.files import shown
+from goldpane.starter.drafts import Starter
+
+
+@click.command("init")
+@json_option
+def command(as_json: bool) -> None:
+    """Write a first shot for each shader and model in this folder that has none."""
+    starter = Starter(Path.cwd())
+    drafts = list(with_progress(starter.drafts(), len(starter.subjects), "Trying"))
+    starter.write(drafts)
+    shots = [shown(draft.subject) for draft in drafts if draft.shot]
+    left_out = {shown(draft.subject): draft.problem for draft in drafts if not draft.shot}
+    for draft in drafts:
+        if draft.problem:
+            warn(
+                draft.problem if draft.shot else f"left out {shown(draft.subject)}: {draft.problem}"
+            )
+    written = [shown(path) for path in starter.written]
+    if as_json:
+        print_json({"written": written, "shots": shots, "left_out": left_out})
+        return
+    for path in written:
+        click.echo(f"wrote {path}")
+    click.echo(f"{counted(len(shots), 'new shot')}, {len(left_out)} left out")
+    if shots:
+        click.echo("next: `goldpane test`, look at the pictures, then `goldpane accept`")

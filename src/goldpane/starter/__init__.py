@@ -1,0 +1,1 @@
+"""What `goldpane init` writes: first shots and level files for what a folder holds."""

@@ -1,0 +1,166 @@
+"""Trying each shader and model that has no shot yet, and writing down the shots that work."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from goldpane.audit.draft import draft_level
+from goldpane.errors import GoldpaneError
+from goldpane.files import read_text, shown, write_atomic
+from goldpane.gl.driver import NoDriverError
+from goldpane.project import ROOT_MARKERS, Project
+from goldpane.scene.references import VERTEX_SUFFIXES, Folders
+from goldpane.scene.render import render_shot
+from goldpane.scene.shot import parse_shot
+from goldpane.shader.load import ShaderFiles
+from goldpane.starter.guesses import Draws, ways_to_draw
+from goldpane.starter.sample import SAMPLE_NAME, sample_png
+from goldpane.suite.plan import Planned, plan_files
+from goldpane.suite.shots_file import SUFFIX, is_shots_file, project_files
+
+_SHADER_SUFFIXES = (".gdshader", ".glsl", ".frag", ".fs", ".fsh")
+_SCENE_SUFFIXES = (".glb", ".gltf")
+_MODEL_SUFFIXES = (*_SCENE_SUFFIXES, ".obj", ".ply", ".stl")
+# Half a second in, since much that moves is at rest, or invisible, at time 0.
+_DEFAULTS = {"size": [256, 256], "time": 0.5}
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A first shot for one file, or the reason why there is none."""
+
+    subject: Path
+    shot: dict[str, Any] = field(default_factory=dict)
+    problem: str = ""
+
+
+class Starter:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files = list(project_files(folder))
+        self.written: list[Path] = []
+        covered = set(_drawn_by(filter(is_shots_file, self._files)))
+        self.subjects = [
+            path for path in self._files if path not in covered and _can_have_a_shot(path)
+        ]
+        if not self.subjects and not covered:
+            raise GoldpaneError(
+                f"there is no shader or model in {folder}",
+                f"Run it where there are some: {', '.join(_SHADER_SUFFIXES + _MODEL_SUFFIXES)}.",
+            )
+
+    def drafts(self) -> Iterator[Draft]:
+        for subject in self.subjects:
+            try:
+                yield self._draft(subject)
+            except GoldpaneError as error:
+                yield Draft(subject, problem=error.cause)
+
+    def write(self, drafts: list[Draft]) -> None:
+        """No file that is there is changed: shots for newer files go into a new shots file."""
+        usable = [draft for draft in drafts if draft.shot]
+        if not usable:
+            return
+        stems = Counter(draft.subject.stem.casefold() for draft in usable)
+        lines = ["[defaults]", *_assignments(_DEFAULTS)]
+        for draft in usable:
+            is_unique = stems[draft.subject.stem.casefold()] == 1
+            name = draft.subject.stem if is_unique else self._named(draft.subject).replace("/", "-")
+            lines += _shot_lines(name, draft.shot)
+        numbered = (
+            f"goldpane{f'-{number}' * (number > 1)}{SUFFIX}" for number in itertools.count(1)
+        )
+        name = next(name for name in numbered if not (self._folder / name).exists())
+        self._write_new(self._folder / name, "\n".join([*lines, ""]).encode())
+        self._mark_project()
+        for draft in usable:
+            level = draft.subject.with_suffix(".level.toml")
+            if draft.subject.suffix.lower() in _SCENE_SUFFIXES and (
+                text := draft_level(draft.subject, level)
+            ):
+                self._write_new(level, text.encode())
+
+    def _draft(self, subject: Path) -> Draft:
+        ways: list[Draws] = [[{"model": self._named(subject)}]]
+        if subject.suffix.lower() in _SHADER_SUFFIXES:
+            files = ShaderFiles(subject, self._vertex_file_of(subject))
+            names = [self._named(path) for path in (files.vertex, files.main) if path]
+            ways = ways_to_draw(files, names if files.vertex else names[0], SAMPLE_NAME)
+        if SAMPLE_NAME in repr(ways):
+            self._write_new(self._folder / SAMPLE_NAME, sample_png())
+        blank: Draft | None = None
+        for draws in ways:
+            shot = parse_shot({**_DEFAULTS, "draw": draws}, Folders(self._folder), shown(subject))
+            try:
+                picture = render_shot(shot)
+            except NoDriverError:
+                return Draft(subject, {"draw": draws})
+            if len(picture.not_finite):
+                continue
+            if not picture.is_blank:
+                return Draft(subject, {"draw": draws})
+            problem = f"{shown(subject)} draws nothing as it stands: set its uniforms in the shot"
+            blank = blank or Draft(subject, {"blank": True, "draw": draws}, problem)
+        return blank or Draft(
+            subject, problem=f"{shown(subject)} draws NaN with its default uniforms"
+        )
+
+    def _vertex_file_of(self, fragment: Path) -> Path | None:
+        if fragment.suffix.lower() == ".gdshader":
+            return None
+        twins = (path for path in self._files if path.with_suffix("") == fragment.with_suffix(""))
+        return next((path for path in twins if path.suffix.lower() in VERTEX_SUFFIXES), None)
+
+    def _mark_project(self) -> None:
+        root = Project.around(self._folder).root
+        if not any((root / marker).exists() for marker in ROOT_MARKERS):
+            self._write_new(root / "goldpane.toml", b"# Marks this folder as the project's root.\n")
+        if (root / "project.godot").exists():  # Or the editor would import every golden.
+            self._write_new(Project(root).goldens / ".gdignore", b"")
+
+    def _write_new(self, path: Path, data: bytes) -> None:
+        if not path.exists():
+            write_atomic(path, data)
+            self.written.append(path)
+
+    def _named(self, path: Path) -> str:
+        return path.relative_to(self._folder).as_posix()
+
+
+def _can_have_a_shot(path: Path) -> bool:
+    if path.suffix.lower() != ".glsl":
+        return path.suffix.lower() in _SHADER_SUFFIXES + _MODEL_SUFFIXES
+    try:  # One with no main() is there to be included.
+        return re.search(r"\bmain(Image)?\s*\(", read_text(path)) is not None
+    except GoldpaneError:
+        return True
+
+
+def _drawn_by(shots_files: Iterable[Path]) -> Iterator[object]:
+    for step in plan_files(list(shots_files)):
+        for draw in step.case.shot.draw if isinstance(step, Planned) else ():
+            yield draw.model and draw.model.source
+            yield from (s.shader.files.main for s in (draw, *draw.materials.values()) if s.shader)
+
+
+def _shot_lines(name: str, shot: dict[str, Any]) -> Iterator[str]:
+    key = tomlkit.key(name).as_string()
+    yield from ("", f"[shot.{key}]")
+    yield from _assignments({own: value for own, value in shot.items() if own != "draw"})
+    for draw in shot["draw"]:
+        yield from (f"[[shot.{key}.draw]]", *_assignments(draw))
+
+
+def _assignments(table: dict[str, Any]) -> Iterator[str]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            inline = tomlkit.inline_table()
+            inline.update(value)
+            value = inline
+        yield f"{key} = {tomlkit.item(value).as_string()}"
