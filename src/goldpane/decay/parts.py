@@ -85,7 +85,8 @@ def find_parts(model: Model, channels: Channels = RED_AND_GREEN) -> Parts:
             triangles += count * len(node.placements)
     limits.TRIANGLES.check(triangles, f"{model.name}, with every copy of its meshes,")
 
-    cores, columns, of_node, of_vertex, total = [], [], {}, {}, 0
+    of_node: dict[Node, Ints] = {}
+    cores, columns, of_vertex, total = [], [], {}, 0
     for mesh, indices in nodes_of.items():
         nodes = [model.nodes[index] for index in indices]
         local = _split(mesh, channels, f"{model.name}: {describe_mesh(nodes[0])}")

@@ -11,6 +11,15 @@ from goldpane.gltf import spec
 from goldpane.gltf.document import Document
 
 
+def compressed(document: Document, primitive: spec.Primitive) -> spec.Draco | None:
+    """None also where the file holds the primitive uncompressed as well, which needs no decoder."""
+    draco = document.extension(primitive, spec.DRACO, spec.Draco)
+    if draco is None or spec.DRACO in document.json.get("extensionsRequired", ()):
+        return draco
+    positions = document.entry("accessors", primitive.attributes["POSITION"], spec.Accessor)
+    return draco if positions.buffer_view is None else None
+
+
 def decompress(document: Document, draco: spec.Draco) -> tuple[dict[str, NDArray[Any]], Ints]:
     """The attributes by name, in their stored types, and the corners of the triangles."""
     try:

@@ -1,6 +1,7 @@
 """OBJ, PLY and STL files, and meshes in memory, through trimesh."""
 
 import io
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -39,7 +40,8 @@ class _SideFiles(Mapping[str, bytes]):
 
     def __getitem__(self, name: str) -> bytes:
         try:
-            return read_bytes(file_of(name.strip(), self._model.parent, "a file that it needs"))
+            file = file_of(name.strip(), self._model.parent, "a file that it needs")
+            return read_bytes(file).removeprefix(BOM_UTF8)
         except GoldpaneError as error:
             self.failures.append(f"{shown(self._model)}: {error.cause}, so it is drawn without it")
             raise KeyError(name) from error
@@ -58,7 +60,7 @@ def decode(data: bytes, path: Path) -> Model:
     resolver: Any = side_files
     try:
         scene = trimesh.load_scene(
-            io.BytesIO(data.removeprefix(b"\xef\xbb\xbf")),
+            io.BytesIO(data.removeprefix(BOM_UTF8)),
             kind,
             resolver,
             process=False,
@@ -112,7 +114,7 @@ def _primitive(geometry: Any, name: str) -> Primitive:
     if not is_cloud and "vertex_normals" in geometry._cache:
         normals = np.array(geometry.vertex_normals, np.float32)
     if getattr(visual, "uv", None) is not None and visual.uv.shape == (len(positions), 2):
-        uv = (visual.uv * (1, -1) + (0, 1)).astype(np.float32)  # glTF's v runs down the picture.
+        uv = np.array(visual.uv * (1, -1) + (0, 1), np.float32)  # glTF's v runs downwards.
     if visual.kind == "vertex" and len(visual.vertex_colors) == len(positions):
         colors = _unit(visual.vertex_colors)
     elif visual.kind == "face":
@@ -122,12 +124,15 @@ def _primitive(geometry: Any, name: str) -> Primitive:
         indices = np.arange(len(corners)).reshape(-1, 3)
     material = _material(getattr(visual, "material", None), name)
     return Primitive(
-        positions, indices.astype(np.uint32), normals, None, uv, None, colors, material
+        positions, np.array(indices, np.uint32), normals, None, uv, None, colors, material
     )
 
 
 def _material(source: Any, name: str) -> Material:
-    if source is None:
+    from trimesh.visual.material import empty_material
+
+    # trimesh gives a grey stand-in to a mesh that has texture coordinates and no material.
+    if source is None or hash(source) == hash(empty_material()):
         return NO_MATERIAL
     pbr = source.to_pbr() if hasattr(source, "to_pbr") else source
     texture = None

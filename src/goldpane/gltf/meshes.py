@@ -112,7 +112,7 @@ class MeshReader:
         document = self._document
         unpacked: dict[str, NDArray[Any]] = {}
         corners = None
-        if packed := document.extension(source, spec.DRACO, spec.Draco):
+        if packed := draco.compressed(document, source):
             unpacked, corners = draco.decompress(document, packed)
         elif source.indices is not None:
             corners = document.stored(source.indices)

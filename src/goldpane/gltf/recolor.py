@@ -103,12 +103,13 @@ def _overwrite(document: Document, index: int, sharers: list[_Wish], channel: in
 
 def _append(document: Document, index: int, wish: _Wish, channel: int) -> None:
     primitive = document.typed(wish.entry, spec.Primitive, wish.where)
-    packed = document.extension(primitive, spec.DRACO, spec.Draco)
+    packed = draco.compressed(document, primitive)
     if packed and "COLOR_0" in packed.attributes:
         stored = draco.decompress(document, packed)[0]["COLOR_0"]
-        del wish.entry["extensions"][spec.DRACO]["attributes"]["COLOR_0"]
     else:
         stored = document.stored(index)
+    if spec.DRACO in primitive.extensions:
+        wish.entry["extensions"][spec.DRACO]["attributes"].pop("COLOR_0", None)
     _paint(document, stored, wish, channel, check=True)
     wish.entry["attributes"]["COLOR_0"] = document.add_accessor(
         stored, target=VERTICES, normalized=stored.dtype.kind != "f"
