@@ -225,7 +225,7 @@ def test_accept_all_takes_only_what_is_shown_and_asks_first(page, red, client):
     expect(page.locator("#confirm li")).to_have_text([PAIR])
     press(page, "Escape")
     assert changed_files(before, red) == []
-    page.get_by_role("button", name="Accept all 1 shown").click()
+    page.get_by_role("button", name="Accept the 1 shown").click()
     press(page, "Enter")
     expect(page.locator("#status")).to_have_text("Accepted")
     assert changed_files(before, red) == [f"goldens/{PAIR}.png"]
@@ -292,11 +292,11 @@ def test_findings_and_coverage_show_without_a_run(page, project):
     store_feeds(project)
     write_report(Project(project))
     open_report(page, project)
-    expect(page.locator("#audit h1")).to_have_text("floating")
-    expect(page.locator("#audit figcaption")).to_have_text(["Close-up", "Plan"])
-    assert page.locator("#audit img").first.evaluate("image => image.naturalWidth") == 8
+    expect(page.locator("#audit h1")).to_have_text("1. floating")
+    expect(page.locator("#audit .label")).to_have_text(["Close-up", "Plan"])
+    assert canvas_pixels(page)[300, 200].tolist() == [9, 90, 9]
     press(page, "j")
-    expect(page.locator("#audit h1")).to_have_text("z-fighting")
+    expect(page.locator("#audit h1")).to_have_text("2. z-fighting")
     press(page, "s")
     expect(page.locator("tr.missed")).to_contain_text("discard;")
     expect(page.locator("tr.partly + tr.survivor")).to_contain_text("a < b → a <= b")

@@ -1,4 +1,5 @@
 import base64
+import json
 import shutil
 import subprocess
 import sys
@@ -85,6 +86,25 @@ def test_audit_and_coverage_need_no_run(project):
     assert embedded(audit["plan"]) == embedded(audit["findings"][0]["picture"])
     assert contents["coverage"]["survivors"][0]["after"] == "a <= b"
     assert contents["entries"] == contents["problems"] == []
+
+
+def test_a_real_audit_shows_with_its_pictures(project, cli, repository):
+    pieces = {
+        "ground": {"model": str(repository / "audit/levels/village/ground.glb"), "kind": "ground"},
+        "crate": {"model": str(repository / "audit/kit/crate.glb"), "kind": "prop"},
+    }
+    placements = [
+        {"id": "ground", "piece": "ground"},
+        {"id": "adrift", "piece": "crate", "position": [20, 3, 20]},
+    ]
+    (project / "yard.json").write_text(json.dumps({"pieces": pieces, "placements": placements}))
+    assert cli("audit", "yard.json", "--pictures").exit_code == 1
+    write_report(Project(project))
+    [audit] = report_of(project)["audits"]
+    finding = audit["findings"][0]
+    assert (audit["level"], finding["placements"], finding["number"]) == ("yard", ["adrift"], 1)
+    assert embedded(audit["plan"]) == (project / ".goldpane/audit/yard/plan.png").read_bytes()
+    assert embedded(finding["picture"]).startswith(b"\x89PNG")
 
 
 def test_a_finding_cannot_bring_in_a_file_from_outside_its_folder(project):

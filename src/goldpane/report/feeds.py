@@ -14,6 +14,7 @@ from goldpane.suite.run import lies_inside
 T = TypeVar("T")
 
 _SHOTS_NAMED = 12
+_FINDINGS_LISTED = 1000
 
 
 class Finding(msgspec.Struct):
@@ -21,9 +22,10 @@ class Finding(msgspec.Struct):
     severity: str
     message: str
     placements: list[str] = []
-    at: tuple[float, float, float] | None = None
     district: str | None = None
     picture: str | None = None
+    number: int = 0
+    """As on the plan."""
 
 
 class LevelAudit(msgspec.Struct):
@@ -31,6 +33,7 @@ class LevelAudit(msgspec.Struct):
     level: str = ""
     not_run: dict[str, str] = {}
     plan: str | None = None
+    total: int = 0
 
 
 class Line(msgspec.Struct):
@@ -78,6 +81,10 @@ def read_audit(path: Path, album: Album) -> LevelAudit:
     audit = _read(path, LevelAudit, "goldpane audit --pictures")
     audit.level = audit.level or path.parent.name
     audit.plan = url(audit.plan)
+    for number, finding in enumerate(audit.findings, 1):
+        finding.number = audit.total = number
+    errors_first = sorted(audit.findings, key=lambda finding: finding.severity != "error")
+    audit.findings = errors_first[:_FINDINGS_LISTED]
     for finding in audit.findings:
         finding.picture = url(finding.picture)
     return audit

@@ -51,7 +51,9 @@ function showButtons() {
   const { live } = state.contents;
   const count = shownEntries().filter(isAcceptable).length;
   fill($("accept"), live ? "Accept" : "Copy accept command").hidden = !isAcceptable(state.selected);
-  const all = live ? `Accept all ${count} shown` : `Copy ${counted(count, "accept command")}`;
+  const all = live
+    ? `Accept ${count > 1 ? "all" : "the"} ${count} shown`
+    : `Copy ${counted(count, "accept command")}`;
   fill($("accept-all"), all).hidden = !count;
 }
 

@@ -1,10 +1,11 @@
 // An audit's findings, each with its close-up, and the plan of its level.
 
 import * as dom from "goldpane/dom.js";
+import { NOT_INSIDE, loadPicture } from "goldpane/picture.js";
+import { Stage } from "goldpane/stage.js";
 import { state } from "goldpane/state.js";
 
 const { $, el, fill } = dom;
-const MOST_ROWS = 2000;
 const MARKS = { error: "failed", warning: "new" };
 
 const search = el("input", {
@@ -14,56 +15,70 @@ const search = el("input", {
 });
 const filters = el("div.chips", { role: "group", ariaLabel: "Rules" });
 const list = el("div.list", { role: "group", ariaLabel: "Findings" });
-const main = el("main");
+const words = el("div");
+const [closeUp, plan] = ["Close-up", "Plan"].map(figure);
+const main = el("main", {}, words, el("div.figures", {}, closeUp.element, plan.element));
 let rule = null;
 let rows = new Map();
 let current;
 
+const title = (finding) => `${finding.number}. ${finding.rule}`;
 const markOf = (finding) => MARKS[finding.severity] ?? "new";
 
-function figure(url, caption) {
-  return (
-    url &&
-    el("figure", {}, el("img", { src: url, alt: caption }), el("figcaption.label", {}, caption))
-  );
+/** A picture that can be zoomed, and that keeps its zoom for as long as it is the one shown. */
+function figure(label) {
+  const element = el("div.stage");
+  const stage = new Stage(element);
+  let shown;
+  async function show(url) {
+    element.hidden = !url;
+    if (url === shown) return;
+    shown = url;
+    const picture = await loadPicture(url);
+    if (url !== shown) return;
+    stage.camera.fit();
+    stage.cursor = null;
+    if (picture) stage.show([[{ label, picture }]], "side");
+    else stage.showInstead(el("p.empty", {}, NOT_INSIDE));
+  }
+  return { element, show };
 }
 
 function open(item) {
   current = item;
   dom.markCurrent(list, rows.get(item));
-  if (!item) return fill(main, el("p.empty", {}, "Nothing matches."));
   const { audit, finding } = item;
-  const figures = [figure(finding?.picture, "Close-up"), figure(audit.plan, "Plan")];
-  fill(
-    main,
-    finding ? describeFinding(finding) : describeLevel(audit),
-    el("div.figures", {}, figures),
-  );
+  fill(words, finding ? describeFinding(finding) : describeLevel(audit));
+  closeUp.show(finding?.picture);
+  plan.show(audit.plan);
 }
 
 function describeFinding(finding) {
-  const at = finding.at && `at (${finding.at.map((metres) => metres.toFixed(2)).join(", ")})`;
   const pill = el(`span.pill.${markOf(finding)}`, {}, finding.severity);
   return [
-    el("div.heading", {}, pill, el("h1", {}, finding.rule)),
+    el("div.heading", {}, pill, el("h1", {}, title(finding))),
     el(
       "div.story",
       {},
       el("p", {}, finding.message),
-      el("div.detail", {}, [at, finding.district].filter(Boolean).join(", in ")),
       el("div.detail", {}, finding.placements.join(", ")),
     ),
   ];
 }
 
-function describeLevel({ level, findings, not_run: notRun }) {
-  const reasons = Object.entries(notRun).map(([name, why]) => `not run: ${name}, since ${why}`);
+function describeLevel({ level, findings, total, not_run: notRun }) {
+  const reasons = Object.entries(notRun).map(([name, why]) => `${name} did not run: ${why}`);
   return [
     el("div.heading", {}, el("h1", {}, level)),
     el(
       "div.story",
       {},
-      el("p", {}, dom.counted(findings.length, "finding")),
+      el(
+        "p",
+        {},
+        dom.counted(total, "finding"),
+        total > findings.length && `, of which ${dom.number(findings.length)} are listed`,
+      ),
       reasons.map((line) => el("div.detail", {}, line)),
     ),
   ];
@@ -74,10 +89,10 @@ function row(item) {
   const cells = finding
     ? [
         el(`span.mark.${markOf(finding)}`),
-        el("span.name", {}, finding.rule),
+        el("span.name", {}, title(finding)),
         el("span.remark", {}, finding.message),
       ]
-    : [el("span.name", {}, audit.level), el("span.count", {}, dom.number(audit.findings.length))];
+    : [el("span.name", {}, audit.level), el("span.count", {}, dom.number(audit.total))];
   return el(
     finding ? "button.row" : "button.row.level",
     { tabIndex: -1, onclick: () => open(item) },
@@ -87,7 +102,7 @@ function row(item) {
 
 function isShown(finding) {
   const texts = [
-    finding.rule,
+    title(finding),
     finding.severity,
     finding.message,
     finding.district,
@@ -116,13 +131,8 @@ function narrow() {
     { audit },
     ...audit.findings.filter(isShown).map((finding) => ({ audit, finding })),
   ]);
-  rows = new Map(items.slice(0, MOST_ROWS).map((item) => [item, row(item)]));
-  const rest = items.length - rows.size;
-  fill(
-    list,
-    [...rows.values()],
-    rest && el("p.empty", {}, `Search to reach ${dom.number(rest)} more.`),
-  );
+  rows = new Map(items.map((item) => [item, row(item)]));
+  fill(list, [...rows.values()]);
   showFilters();
   open(items.find((item) => item.finding) ?? items[0]);
 }

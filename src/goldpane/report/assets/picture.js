@@ -2,6 +2,8 @@
 
 import { inflate, readPixels, readText } from "goldpane/png.js";
 
+export const NOT_INSIDE = "This picture is not inside the report. `goldpane review` shows it.";
+
 const KEPT = 64;
 const cache = new Map();
 

@@ -11,7 +11,7 @@ const SECTIONS = {
   audit: {
     label: "Audit",
     has: (c) => c.audits.length,
-    count: (c) => c.audits.reduce((sum, audit) => sum + audit.findings.length, 0),
+    count: (c) => c.audits.reduce((sum, audit) => sum + audit.total, 0),
     show: showAudit,
     step: stepFinding,
   },

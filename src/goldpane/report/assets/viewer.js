@@ -1,7 +1,7 @@
 // The chosen picture on the stage: its views, its changed regions and the zoom.
 
 import { $, el, fill, refill, toggle } from "goldpane/dom.js";
-import { loadPicture } from "goldpane/picture.js";
+import { NOT_INSIDE, loadPicture } from "goldpane/picture.js";
 import { showReadout } from "goldpane/readout.js";
 import { Stage } from "goldpane/stage.js";
 import { on, state } from "goldpane/state.js";
@@ -19,6 +19,7 @@ let isOutlined = true;
 let framedShot = "";
 
 const regions = () => state.selected?.comparison?.regions ?? [];
+const canShow = (name) => (name === "difference" ? pictures.difference : layers.length > 1);
 
 async function open() {
   const entry = state.selected;
@@ -46,18 +47,18 @@ function show() {
     { label: "Golden", picture: pictures.golden },
   ].filter((layer) => layer.picture);
   stage.regions = isOutlined ? regions() : [];
-  showToolbar(layers.length > 1);
+  showToolbar();
   if (!layers.length) {
     stage.showInstead(entry && withoutPicture(entry));
     showReadout([], null);
-  } else if (layers.length === 1 || view === "side") {
+  } else if (view === "side" || !canShow(view)) {
     stage.show(
       layers.map((layer) => [layer]),
       "side",
     );
   } else if (view === "difference") {
     stage.regions = []; // It has outlines of its own.
-    stage.show([[{ label: "Difference", picture: pictures.difference ?? pictures.actual }]], view);
+    stage.show([[{ label: "Difference", picture: pictures.difference }]], view);
   } else {
     stage.show([layers], view);
   }
@@ -66,24 +67,24 @@ function show() {
 function withoutPicture({ status, details, urls }) {
   if (status === "error") return el("pre.log", {}, details.join("\n"));
   const why = Object.keys(urls).length
-    ? "This picture is not inside the report. `goldpane review` shows every picture."
+    ? NOT_INSIDE
     : "No picture: a check against another shot keeps one only when they differ.";
   return el("p.empty", {}, why);
 }
 
-function showToolbar(isPair) {
+function showToolbar() {
   const views = Object.entries(VIEWS).map(([name, label], index) =>
     Object.assign(
       toggle(label, name === view, () => setView(index)),
       {
         title: `${label} (${index + 1})`,
-        disabled: !isPair,
+        disabled: !canShow(name),
       },
     ),
   );
   refill($("views"), views);
   $("toolbar").hidden = $("foot").hidden = !layers.length;
-  $("divide").hidden = !isPair || view !== "slider";
+  $("divide").hidden = !canShow(view) || view !== "slider";
   $("outlines").hidden = !regions().length;
   $("outlines").ariaPressed = String(isOutlined);
   showRegionButtons();
