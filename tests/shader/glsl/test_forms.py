@@ -137,8 +137,8 @@ def test_includes_nest_and_may_be_guarded():
     )
     write("lib/b.glsl", '#pragma once\n#include "a.glsl"\nfloat b() { return 1.0; }')
     includes = (
-        '#include "lib/a.glsl"\n#include <lib/b.glsl>\n#include lib/b.glsl\n// #include "gone.glsl"\n'
-        '#if 0\n#include "gone.glsl"\n#endif'
+        '#include "lib/a.glsl"\n#include <lib/b.glsl>\n#include lib/b.glsl\n'
+        '// #include "gone.glsl"\n#if 0\n#include "gone.glsl"\n#endif'
     )
     assert color_at(small(Draw(shader=fragment("vec4(0, a(), 0, 1)", includes)))) == GREEN
 

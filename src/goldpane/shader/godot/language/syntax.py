@@ -257,7 +257,7 @@ class Shader:
     stencil_modes: dict[str, Place] = field(default_factory=dict)
     stencil_reference: int | None = None
     uses: dict[str, dict[str, Place]] = field(default_factory=dict)
-    """Where each function first uses each built-in, uniform, varying and `discard`: by name, then function."""
+    """By name, then function: the first use of each built-in, uniform, varying and `discard`."""
     written: set[str] = field(default_factory=set)
     """The built-ins that it assigns to."""
 
