@@ -1,6 +1,7 @@
 """The pieces that towns are made of: a building of each kind in each look, and the props."""
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -20,6 +21,15 @@ def catalogue() -> list[Piece]:
     kit = read_kit()
     buildings = [building_piece(kind, look) for look in kit.looks for kind in kit.kinds]
     return [*buildings, *map(prop_piece, kit.props)]
+
+
+def doors_without_stairs() -> list[str]:
+    kit = read_kit()
+    return [
+        f"{look}_{kind}: {door.side.name.lower()} wall, bay {door.index + 1}"
+        for look, kind in product(kit.looks, kit.kinds)
+        for door in stock_building(kind, look).doors_without_stairs
+    ]
 
 
 @cache

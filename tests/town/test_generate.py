@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+import shapely
+
+from goldpane import repair_level
+from goldpane.audit.piece import parts_of
+from goldpane.town import paint
+from goldpane.town.build import placed_triangles, sound_town
+from goldpane.town.fuzz import faults_of, random_spec
+from goldpane.town.generate import generate
+from goldpane.town.spec import District, Place, Spec, read_spec
+
+PORT = Spec(
+    size=(2, 2),
+    harbour=True,
+    props=4,
+    nature=4,
+    districts=(District(name="West", look="steampunk"), District(name="East", look="seaside")),
+    places=(Place(name="Market"),),
+)
+
+
+@pytest.fixture(scope="module")
+def repair():
+    return repair_level(generate(PORT, seed=1))
+
+
+def plan_of(level, name):
+    [placement] = [each for each in level.placements if each.id == name]
+    [(mesh, _)] = parts_of(placement.piece.model)
+    return shapely.polygons(mesh.positions[mesh.triangles][..., ::2])
+
+
+def holds(area, placement):
+    return shapely.contains_xy(shapely.Polygon(area.outline), *placement.position[::2])
+
+
+def test_a_town_has_some_of_everything(repair):
+    level = repair.level
+    pieces = {placement.piece for placement in level.placements}
+    kinds = {"prop", "building", "structure", "ground", "road", "water", "paint", "block"}
+    assert {piece.kind for piece in pieces} == kinds
+    assert {tag for piece in pieces for tag in piece.tags} == {"barrier", "nature", "pad"}
+    assert {piece.rests for piece in pieces} == {"ground", "water", "road"}
+    assert any("container" in each.id and each.position[1] > 4 for each in level.placements)
+    assert (repair.audit.findings, dict(repair.audit.not_run)) == ((), {})
+
+
+def test_a_building_has_the_look_of_the_district_it_stands_in(repair):
+    level = repair.level
+    for area, look in zip(level.districts, ("steampunk", "seaside"), strict=True):
+        inside = [p.id for p in level.placements if p.piece.kind == "building" and holds(area, p)]
+        assert {name.split("_")[0] for name in inside} == {look}
+
+
+def test_the_scatter_gives_the_repair_work(repair):
+    rules = {"props-in-each-other", "prop-in-building", "in-the-road", "paint-over-paint"}
+    assert {finding.rule for finding in repair.cleared} >= rules
+    floated = [f for f in repair.cleared if f.rule == "not-resting"]
+    assert any("container" in finding.placements[0] for finding in floated)
+
+
+def test_what_stands_on_a_named_place_is_kept(repair):
+    [market] = repair.level.places
+    standing = {each.id for each in repair.original.placements if holds(market, each)}
+    assert len(standing) > 10
+    assert standing.isdisjoint(repair.dropped)
+
+
+def test_road_lines_give_way_to_the_paint_as_they_are_laid(monkeypatch):
+    def overlaps(level):
+        tree = shapely.STRtree(plan_of(level, "markings"))
+        return tree.query(plan_of(level, "road_lines"), predicate="intersects").shape[1]
+
+    assert [overlaps(generate(Spec(), seed)) for seed in range(4)] == [0] * 4
+    giving_way = paint.road_lines
+    monkeypatch.setattr(paint, "road_lines", lambda streets, _: giving_way(streets, []))
+    assert overlaps(generate(Spec(), 0)) > 0
+
+
+def test_the_road_surface_covers_the_roads_once(repair):
+    surface = plan_of(repair.level, "carriageways")
+    whole = shapely.union_all(surface)
+    assert shapely.area(surface).sum() == pytest.approx(whole.area)
+    for road in repair.level.roads:
+        assert whole.buffer(0.01).contains(shapely.LineString(np.array(road.points)[:, ::2]))
+
+
+def test_the_benchmark_s_town_is_of_the_stated_size(repository):
+    level = sound_town(read_spec(repository / "audit/specs/benchmark.toml"), seed=1).level
+    assert 940_000 <= placed_triangles(level) < 960_000
+    assert len(level.placements) == pytest.approx(6000, rel=0.05)
+    assert len(plan_of(level, "ground")) == pytest.approx(130_000, rel=0.01)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_random_spec_builds_a_town_with_no_finding(seed):
+    assert faults_of(random_spec(seed), seed) == []

@@ -1,0 +1,44 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from goldpane.town import solids
+from goldpane.town.kit import read_kit
+
+
+def volume(triangles):
+    return np.linalg.det(triangles).sum() / 6
+
+
+def is_closed(triangles):
+    corners = [[tuple(corner) for corner in face] for face in triangles.round(6).tolist()]
+    edges = Counter((face[n - 1], face[n]) for face in corners for n in range(3))
+    return all(edges[end, start] == count for (start, end), count in edges.items())
+
+
+@pytest.mark.parametrize(
+    ("shape", "expected"),
+    [
+        (solids.box((1, 2, 3), (2, 4, 6)), 6),
+        (solids.mirrored(solids.box((1, 2, 3), (2, 4, 6))), 6),
+        (solids.prism([(0, 0, 0), (0, 1, 0), (1, 0, 0)], (0, 0, 2)), 1),
+        (solids.prism([(0, 0, 0), (1, 0, 0), (0, 1, 0)], (0, 0, 2)), 1),
+        (solids.rod((0, 0, 0), (3, 4, 0), radius=0.5), 5),
+        (solids.rod((0, 0, 0), (-2, 0, 0), radius=0.5), 2),
+        (solids.lathe((0, 0, 0), (0, 1, 0), [(1, 0), (0, 3)], sides=4), 4),
+        (solids.lathe((0, 0, 0), (0, 0, 1), [(1, 0), (2, 0), (2, 1), (1, 1), (1, 0)], 4), 12),
+    ],
+)
+def test_a_solid_is_closed_and_encloses_its_volume(shape, expected):
+    assert is_closed(shape)
+    assert volume(shape) == pytest.approx(expected)
+
+
+def test_every_solid_in_the_data_is_closed_and_faces_outward():
+    kit = read_kit()
+    parts = [item for fitting in kit.fittings.values() for item in fitting.items()]
+    for name, design in [*parts, *kit.props.items()]:
+        for solid in design.solids:
+            assert is_closed(solid.triangles()), name
+            assert volume(solid.triangles()) > 0, name
