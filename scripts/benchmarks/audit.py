@@ -1,0 +1,116 @@
+"""`goldpane audit` beside trimesh only loading the same town, and at ten times the town.
+
+Also z-fighting's search beside the same search over every placed triangle.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from measure import GOLDPANE, Cost, race
+
+REPOSITORY = Path(__file__).parents[2]
+SIZES = {"town": (8, 6), "tenfold": (24, 22)}
+FLATTEN = "import trimesh; trimesh.load_scene('scene.glb').triangles"
+# The level as one model, in which every placed triangle is stored and searched.
+EVERY_TRIANGLE = """
+from goldpane import Level, Piece, Placement, audit_level
+from goldpane.gltf.read import read_model
+from pathlib import Path
+whole = Piece("town", read_model(Path("scene.glb")), ranked=True)
+audit_level(Level([Placement("town", whole)]), rules=["z-fighting"])
+"""
+
+
+def write_town(folder: Path) -> None:
+    """The town as a level file of kit pieces, and again as one glTF scene with a piece table."""
+    from goldpane import write_level
+    from goldpane.gltf.model import Model
+    from goldpane.gltf.write import encode_glb
+    from goldpane.town.build import placed_triangles, sound_town
+    from goldpane.town.spec import read_spec
+
+    spec = read_spec(REPOSITORY / "audit/specs/benchmark.toml")
+    level = sound_town(msgspec.structs.replace(spec, size=SIZES[folder.name]), 1).level
+    write_level(level, folder / "level.json")
+    table = json.loads((folder / "level.json").read_text())
+    names = [entry["piece"] for entry in table.pop("placements")]
+    nodes = [
+        replace(_as_one_node(placement.piece.model), name=f"{name}.{number}", matrix=matrix)
+        for number, (name, placement, matrix) in enumerate(
+            zip(names, level.placements, level.matrices, strict=True)
+        )
+    ]
+    (folder / "scene.glb").write_bytes(encode_glb(Model("town", tuple(nodes))))
+    table["pieces"] = {
+        f"{name}.*": {key: value for key, value in entry.items() if key not in ("model", "scale")}
+        for name, entry in table["pieces"].items()
+    }
+    (folder / "scene.json").write_text(json.dumps(table | {"scene": "scene.glb"}))
+    print(f"{folder.name}: {len(names):,} placements, {placed_triangles(level):,} placed triangles")
+
+
+@cache
+def _as_one_node(model):
+    from goldpane.audit.piece import model_of, parts_of
+    from goldpane.geometry.transform import transform_points
+
+    parts = [
+        replace(primitive, positions=transform_points(matrix, primitive.positions))
+        for primitive, matrix in parts_of(model)
+    ]
+    return model_of(model.name, *parts).nodes[0]
+
+
+def compare(title: str, ours: Cost, theirs: Cost, target: str) -> None:
+    print(
+        f"{title}: {ours.cpu_seconds / theirs.cpu_seconds:.2f} of the CPU time, "
+        f"{ours.seconds / theirs.seconds:.2f} of the wall time, "
+        f"{ours.megabytes / theirs.megabytes:.2f} of the memory (target: {target})"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--no-tenfold", action="store_true", help="It takes minutes to generate.")
+    parser.add_argument("--write", type=Path, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.write:
+        write_town(options.write)
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        town, tenfold = Path(scratch, "town"), Path(scratch, "tenfold")
+        # A child starts with its parent's peak memory, so towns are generated in another process.
+        for folder in [town] if options.no_tenfold else [town, tenfold]:
+            subprocess.run([sys.executable, __file__, "--write", folder], check=True)
+        commands = {
+            "audit of the level file": ([*GOLDPANE, "audit", "level.json"], town),
+            "audit of the scene": ([*GOLDPANE, "audit", "scene.json"], town),
+            "trimesh": ([sys.executable, "-c", FLATTEN], town),
+            "z-fighting": ([*GOLDPANE, "audit", "level.json", "--rule", "z-fighting"], town),
+            "every triangle": ([sys.executable, "-c", EVERY_TRIANGLE], town),
+        }
+        if not options.no_tenfold:
+            commands["tenfold"] = ([*GOLDPANE, "audit", "level.json"], tenfold)
+        costs = race(commands, options.rounds)
+    for name, cost in costs.items():
+        seconds, cpu_seconds, megabytes = cost
+        print(f"{name:24} {seconds:6.2f} s {cpu_seconds:6.2f} s CPU {megabytes:5.0f} MB")
+    for name in ("audit of the level file", "audit of the scene"):
+        compare(f"{name} / trimesh", costs[name], costs["trimesh"], "1.5 of the time, in 300 MB")
+    compare("z-fighting / every triangle", costs["z-fighting"], costs["every triangle"], "0.33")
+    if "tenfold" in costs:
+        compare(
+            "tenfold / town", costs["tenfold"], costs["audit of the level file"], "12 of the time"
+        )
+
+
+if __name__ == "__main__":
+    main()
