@@ -1,35 +1,51 @@
 """What goldpane draws, against what Godot drew. Those pictures are never to be regenerated."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
 
+from goldpane import Draw, render
+from goldpane.gltf.model import Material
+from goldpane.gltf.read import read_model
 from goldpane.scene.render import render_shot
-from goldpane.suite.shots_file import read_shots
+from goldpane.suite.shots_file import ShotsFile
+from tests.helpers import model_of
 from tests.shader.godot.helpers import DATA
 
-SHOTS = {
-    name: (shot, folder / "expected" / f"{name}.png")
-    for folder in (DATA, DATA / "features")
-    for name, shot in read_shots(folder / "probes.toml").items()
-}
+PROBES = ShotsFile(DATA / "probes.toml")
 
 
-def share_that_differs(picture, expected):
-    theirs = np.asarray(Image.open(expected).convert("RGB"), int)
-    return (np.abs(picture.pixels[..., :3] - theirs).max(axis=2) > 4).mean()
+def share_that_differs(picture, name, columns=slice(None)):
+    theirs = np.asarray(Image.open(DATA / "expected" / f"{name}.png").convert("RGB"), int)
+    return (np.abs(picture.pixels[..., :3] - theirs).max(axis=2) > 4)[:, columns].mean()
 
 
-@pytest.mark.parametrize("name", SHOTS)
+@pytest.mark.parametrize("name", PROBES.names)
 def test_the_picture_is_godots(name):
-    shot, expected = SHOTS[name]
-    assert share_that_differs(render_shot(shot), expected) <= 0.01
+    assert share_that_differs(render_shot(PROBES.shot(name)), name) <= 0.01
 
 
 def test_every_picture_has_its_shot():
-    assert {expected for _, expected in SHOTS.values()} == set(DATA.glob("**/expected/*.png"))
+    assert set(PROBES.names) == {path.stem for path in DATA.glob("expected/*.png")}
 
 
 def test_the_measure_tells_the_faulty_panes_from_the_fixed():
-    faulty = render_shot(SHOTS["pane_faulty"][0])
-    assert share_that_differs(faulty, SHOTS["pane_fixed"][1]) > 0.01
+    assert share_that_differs(render_shot(PROBES.shot("pane_faulty")), "pane_fixed") > 0.01
+
+
+@pytest.mark.parametrize(
+    ("name", "color", "metallic", "roughness", "columns"),
+    [
+        ("lit_rough", (0.7, 0.3, 0.15, 1), 0, 0.9, slice(None)),
+        ("lit_metal", (0.9, 0.7, 0.3, 1), 1, 0.5, slice(0, 63)),
+        ("lit_metal", (0.9, 0.7, 0.3, 1), 0.5, 0.5, slice(65, None)),
+    ],
+)
+def test_a_gltf_material_is_lit_as_godot_lights_it(name, color, metallic, roughness, columns):
+    (sphere,) = read_model(DATA / "models/sphere.glb").nodes[0].mesh.primitives
+    material = Material(base_color=color, metallic=metallic, roughness=roughness)
+    draw = Draw(model_of(replace(sphere, material=material, colors=None)), scale=1.7)
+    picture = render(draw, size=[128, 128], camera=PROBES.table(name)["camera"])
+    assert share_that_differs(picture, name, columns) == 0
