@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from goldpane.decay.held import CORE, NOTHING, Support
+from goldpane.decay.numbers import Group, group_number, shortest
 from goldpane.decay.parts import Parts
 from goldpane.errors import counted
 
@@ -16,7 +17,7 @@ class Part:
     """As messages give it: ``valve_wheel (group 12)``."""
     node: str
     instance: int | None
-    group: float
+    group: Group
     rank: float
     held: float
     through: str | None
@@ -96,19 +97,6 @@ def describe_parts(support: Support) -> tuple[Part, ...]:
             )
         )
     return tuple(described)
-
-
-def group_number(stored: float) -> float:
-    """A group as painting tools show it, from 0 to 255, unless it is stored as no such level."""
-    level = stored * 255
-    if 0.5 < level < 255.5 and abs(level - round(level)) < 1e-3:
-        return round(level)
-    return int(stored) if stored.is_integer() else shortest(stored)
-
-
-def shortest(value: float) -> float:
-    """The shortest decimal that is the same 32-bit float: 0.3, not 0.300000012."""
-    return float(str(np.float32(value)))
 
 
 def _names(parts: Parts) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from goldpane.decay.report import group_number
+from goldpane.decay.numbers import Group, group_number
 from goldpane.geometry.arrays import Floats, Ints
 from goldpane.scene.calls import Placed
 
@@ -19,7 +19,7 @@ class Part(msgspec.Struct, frozen=True, array_like=True):
     draw: int
     node: str
     instance: int
-    group: int | float | None = None
+    group: Group | None = None
 
     def __str__(self) -> str:
         group = "" if self.group is None else f" (group {self.group})"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goldpane.decay.report import shortest
+from goldpane.decay.numbers import shortest
 from goldpane.image.codec import Pixels
 from goldpane.image.compare import changed_mask
 
