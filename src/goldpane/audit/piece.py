@@ -11,7 +11,8 @@ from PIL import Image
 from goldpane.errors import GoldpaneError, suggest
 from goldpane.geometry.arrays import Floats, Ints
 from goldpane.gltf.model import Material, Mesh, Model, Node, Primitive, Texture
-from goldpane.image.color import HEX_COLOR, parse_hex, srgb_to_linear
+from goldpane.image.color import srgb_to_linear
+from goldpane.image.hex_color import HEX_COLOR, parse_hex
 from goldpane.image.texture import Bitmap
 
 if TYPE_CHECKING:

@@ -4,12 +4,11 @@ import click
 import msgspec
 
 from goldpane.cli.options import PATH, json_option, print_json, warn, with_progress
+from goldpane.gl.client import shared_renderer
 from goldpane.report.publish import publish
-from goldpane.suite.explain import describe, describe_orphans, tally
-from goldpane.suite.goldens import project_of
 from goldpane.suite.passes import LastPasses
-from goldpane.suite.runner import run_steps
-from goldpane.suite.session import Session, plan_paths
+from goldpane.suite.session import Session, plan_paths, run_steps
+from goldpane.suite.terminal import describe, describe_orphans, tally
 
 
 @click.command("test")
@@ -18,11 +17,12 @@ from goldpane.suite.session import Session, plan_paths
 @json_option
 def command(paths: tuple[Path, ...], changed: bool, as_json: bool) -> None:
     """Render the shots in PATHS, or in the whole project, and compare them with their goldens."""
+    shared_renderer().start()
     steps = plan_paths(paths)
     session = Session()
     verdicts = run_steps(steps, LastPasses() if changed else None)
     for step, verdict in with_progress(zip(steps, verdicts, strict=True), len(steps), "Testing"):
-        project = project_of(step.file)
+        project = step.slot.project
         session.add(project, verdict)
         if verdict.result.headline and not as_json:
             click.echo(describe(verdict.result, project))

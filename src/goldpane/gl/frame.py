@@ -6,9 +6,10 @@ import moderngl
 import numpy as np
 
 from goldpane.errors import GoldpaneError
-from goldpane.geometry.arrays import Floats
+from goldpane.geometry.arrays import Floats, Ints
 from goldpane.gl.context import Gl
 from goldpane.gl.job import Rgba
+from goldpane.image.codec import Pixels
 from goldpane.image.color import srgb_to_linear
 from goldpane.shader.program import Convention
 from goldpane.shader.stages import bundled
@@ -16,6 +17,7 @@ from goldpane.shader.stages import bundled
 _TEXTURE_2D, _FLOAT = 0x0DE1, 0x1406
 _DEPTH_COMPONENT, _DEPTH_COMPONENT32F = 0x1902, 0x8CAC
 _LOWER_LEFT, _NEGATIVE_ONE_TO_ONE, _ZERO_TO_ONE = 0x8CA1, 0x935E, 0x935F
+_BITS_OF_ONE = np.float32(1).view(np.uint32)
 
 
 class Target:
@@ -90,6 +92,19 @@ class Frame:
         values = np.empty((self._size[1], self._size[0], 4), np.float32)
         self.framebuffer.read_into(values, components=4, dtype="f4")
         return values[::-1] if self._convention is Convention.OPENGL else values
+
+    def read_pixels(self) -> tuple[Pixels, Ints]:
+        """The frame in 8 bits, and the x and y of each pixel that holds NaN or infinity."""
+        values, not_finite = self.read(), np.empty((0, 2), int)
+        # As integers, the floats from 0 to 1 lie below all others, so one pass clears most frames.
+        if values.view(np.uint32).max() > _BITS_OF_ONE:
+            finite = np.isfinite(values)
+            if not finite.all():
+                not_finite = np.argwhere(~finite.all(axis=2))[:, ::-1]
+                np.nan_to_num(values, copy=False)
+            np.clip(values, 0, 1, out=values)
+        values *= 255
+        return np.rint(values, out=values).astype(np.uint8, order="C"), not_finite
 
     def _enter(self, convention: Convention) -> None:
         self._convention = convention

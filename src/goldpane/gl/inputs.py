@@ -13,6 +13,7 @@ from goldpane.shader.program import Convention
 
 # Y turned down, and depth from -1…1 to 1…0.
 _GODOT_CLIP = np.array([[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -0.5, 0.5], [0, 0, 0, 1]])
+_FROM_THE_MODEL = {"u_model", "u_model_view", "u_mvp", "u_normal_matrix"}
 
 
 def frame_inputs(
@@ -58,6 +59,13 @@ def input_value(name: str, call: DrawCall, shared: dict[str, Any]) -> Floats | N
         case _:
             value = shared.get(name)
     return None if value is None else np.asarray(value, dtype=float)
+
+
+def own_input(name: str, call: DrawCall) -> object:
+    """What the input called `name` takes from the draw, beside what all draws share."""
+    if name == "u_base_color":
+        return call.base_color
+    return call.model if name in _FROM_THE_MODEL else None
 
 
 def _radiance(light: Light, linear: bool) -> Floats:

@@ -16,7 +16,7 @@ from goldpane.gl.job import DrawCall, PictureValue
 from goldpane.gl.mipmaps import Image, chain, halved
 from goldpane.gl.programs import Linked, Uniform
 from goldpane.gl.textures import Textures, solid
-from goldpane.image.color import HEX_COLOR
+from goldpane.image.hex_color import HEX_COLOR
 from goldpane.image.texture import Bitmap
 from goldpane.shader.program import Parameter, Program
 

@@ -47,20 +47,9 @@ class Painter:
         self._shared_inputs: dict[tuple[Convention, bool], dict[str, Any]] = {}
         self._warnings: dict[str, None] = {}
 
-    def driver(self) -> str:
-        return self._gl.driver
-
     def draw(self, job: Job) -> Rendering:
         self._draw_colors(job)
-        values = self._frame.read()
-        finite = np.isfinite(values)
-        not_finite = np.empty((0, 2), int)
-        if not finite.all():
-            not_finite = np.argwhere(~finite.all(axis=2))[:, ::-1]
-            np.nan_to_num(values, copy=False)
-        np.clip(values, 0, 1, out=values)
-        values *= 255
-        pixels = np.rint(values, out=values).astype(np.uint8, order="C")
+        pixels, not_finite = self._frame.read_pixels()
         return Rendering(pixels, not_finite, tuple(self._warnings))
 
     def map_parts(self, job: Job) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from goldpane.errors import GoldpaneError
 from goldpane.gl.context import Gl
 from goldpane.gl.mipmaps import chain, halved
-from goldpane.image.color import parse_hex
+from goldpane.image.hex_color import parse_hex
 from goldpane.image.texture import Bitmap, Sampler
 from goldpane.shader.program import AnisotropicSampler
 

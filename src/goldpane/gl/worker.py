@@ -26,24 +26,26 @@ def serve(pinned: Path | None) -> None:
         answers.flush()
 
     if pinned:
-        # Before numpy loads the system's copy, which may be too old for the driver's LLVM.
+        # Before anything loads the system's copy, which may be too old for the driver's LLVM.
         with suppress(OSError):
             ctypes.CDLL(str(pinned / "lib/libstdc++.so.6"))
-    from goldpane.gl.channel import Receiver
     from goldpane.gl.context import Gl
-    from goldpane.gl.counters import Counters
-    from goldpane.gl.passes import Painter
 
     try:
         with _deadline(_START_SECONDS):
             gl = Gl(pinned)
-            painter = Painter(gl)
     except GoldpaneError as error:
         answer(error)
         sys.stdin.buffer.read()  # Stay, so that the client hears this and not of a dead worker.
         return
-    answer(None)
+    answer(gl.driver)
 
+    # Only now, since a run that skips every shot waits for the driver's name and nothing else.
+    from goldpane.gl.channel import Receiver
+    from goldpane.gl.counters import Counters
+    from goldpane.gl.passes import Painter
+
+    painter = Painter(gl)
     counters = Counters(gl, painter)
     requests = Receiver(sys.stdin.buffer)
     while True:

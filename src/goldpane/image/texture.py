@@ -1,10 +1,13 @@
 """Pictures that shaders sample, and how they are sampled."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from goldpane.image.codec import Pixels, decode
+if TYPE_CHECKING:
+    from goldpane.image.codec import Pixels
 
 Filter: TypeAlias = Literal["nearest", "linear"]
 Wrap: TypeAlias = Literal["repeat", "clamp", "mirror"]
@@ -19,6 +22,8 @@ class Bitmap:
 
     @cached_property
     def pixels(self) -> Pixels:
+        from goldpane.image.codec import decode  # Not before: planning a run loads no numpy.
+
         return decode(self.content, self.name) if isinstance(self.content, bytes) else self.content
 
 

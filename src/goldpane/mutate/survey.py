@@ -16,10 +16,10 @@ from goldpane.mutate.faults import mutants_of
 from goldpane.mutate.mutant import Mutant, Source
 from goldpane.mutate.trials import Trial, run_trials
 from goldpane.project import Project
-from goldpane.suite.goldens import project_of
 from goldpane.suite.plan import Step
 from goldpane.suite.session import plan_paths
 from goldpane.suite.shots_file import find_shots_files, is_shots_file
+from goldpane.suite.slots import project_of
 
 Progress: TypeAlias = Callable[[Iterable[Any], int, str], Iterable[Any]]
 

@@ -10,8 +10,9 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from goldpane.errors import GoldpaneError
-from goldpane.gl.client import DriverFailure, Renderer
+from goldpane.gl.client import Renderer
 from goldpane.gl.driver import NoDriverError
+from goldpane.gl.process import DriverFailure
 from goldpane.mutate.check import Check, View
 from goldpane.mutate.drawing import drawn, new_renderer, staged
 from goldpane.mutate.mutant import Mutant

@@ -15,10 +15,11 @@ from goldpane.pytest_plugin.outcomes import settle, slot_of_test
 from goldpane.scene.picture import Picture
 from goldpane.scene.references import Folders
 from goldpane.scene.shot import parse_shot
-from goldpane.suite.goldens import Slot, read_golden
+from goldpane.suite.goldens import read_golden
 from goldpane.suite.judge import Judge, Standard
 from goldpane.suite.names import fold, storable
 from goldpane.suite.runner import error_verdict
+from goldpane.suite.slots import Slot
 
 
 class Golden:

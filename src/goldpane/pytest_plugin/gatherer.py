@@ -9,10 +9,10 @@ from goldpane.files import absolute
 from goldpane.project import Project
 from goldpane.pytest_plugin.outcomes import Parcel
 from goldpane.report.publish import publish
-from goldpane.suite.explain import describe, describe_orphans, tally
 from goldpane.suite.goldens import write_golden
 from goldpane.suite.run import png_under
 from goldpane.suite.session import Session
+from goldpane.suite.terminal import describe, describe_orphans, tally
 
 
 class Gatherer:

@@ -9,11 +9,11 @@ import pytest
 
 from goldpane.project import Project
 from goldpane.pytest_plugin import keys
-from goldpane.suite.explain import describe
-from goldpane.suite.goldens import Slot, project_of
 from goldpane.suite.orphans import find_orphans
 from goldpane.suite.results import Verdict
 from goldpane.suite.runner import regenerate
+from goldpane.suite.slots import Slot, project_of
+from goldpane.suite.terminal import describe
 
 
 class Parcel(msgspec.Struct):

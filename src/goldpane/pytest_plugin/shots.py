@@ -10,7 +10,7 @@ import pytest
 from goldpane.errors import GoldpaneError, GoldpaneWarning
 from goldpane.pytest_plugin.outcomes import settle
 from goldpane.suite.plan import Step, plan_files
-from goldpane.suite.runner import run_step, slot_of
+from goldpane.suite.runner import run_step
 
 
 class ShotsCollector(pytest.File):
@@ -27,7 +27,7 @@ class ShotTest(pytest.Item):
     def runtest(self) -> None:
         try:
             verdict = run_step(self._step)
-            failure = settle(self, slot_of(self._step), verdict)
+            failure = settle(self, self._step.slot, verdict)
         except GoldpaneError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         for warning in verdict.result.warnings:

@@ -2,8 +2,8 @@
 
 from goldpane.errors import counted
 from goldpane.report.text import code_block, code_span, printable
-from goldpane.suite.explain import tally
 from goldpane.suite.results import Result, RunRecord
+from goldpane.suite.terminal import tally
 
 # With these, a summary stays under the 65,536 characters that a comment on GitHub may have.
 _ROOM_FOR_RESULTS = 45_000

@@ -1,23 +1,26 @@
-"""The values of a shot that can be written in several ways, and those that name files."""
+"""The values of a shot that can be written in several ways, and those that name files.
+
+Planning a run loads no numpy, so whatever reads a model or a picture is imported when it is used.
+"""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from goldpane.errors import GoldpaneError, suggest
 from goldpane.files import absolute, cached_until_changed, exists, read_bytes, shown
-from goldpane.gltf.model import Model
-from goldpane.gltf.read import read_model
-from goldpane.image.codec import as_pixels
-from goldpane.image.color import HEX_COLOR, parse_hex
+from goldpane.image.hex_color import HEX_COLOR, parse_hex
 from goldpane.image.texture import Bitmap
 from goldpane.project import Project
-from goldpane.scene.shapes import SHAPES, shape
 from goldpane.shader.load import ShaderFiles
 
+if TYPE_CHECKING:
+    from goldpane.gltf.model import Model
+
+SHAPES = ("quad", "cube", "sphere")
 VERTEX_SUFFIXES = (".vert", ".vs", ".vsh")
 
 
@@ -62,19 +65,26 @@ class Scale:
 
 class ModelReference:
     def __init__(self, value: object, folders: Folders) -> None:
-        self.source: Path | Model
-        if isinstance(value, Model):
+        self.source: Path | str | Model
+        if isinstance(value, str) and value in SHAPES:
             self.source = value
-        elif isinstance(value, str) and value in SHAPES:
-            self.source = shape(value)
         elif isinstance(value, str) and value.isalpha():
             raise ValueError(f"no built-in model is called '{value}'. {suggest(value, SHAPES)}")
         elif isinstance(value, str | os.PathLike):
             self.source = folders.resolve(value)
         else:
-            raise ValueError(f"expected a model's path or one of {', '.join(SHAPES)}")
+            from goldpane.gltf.model import Model
+
+            if not isinstance(value, Model):
+                raise ValueError(f"expected a model's path or one of {', '.join(SHAPES)}")
+            self.source = value
 
     def load(self) -> Model:
+        from goldpane.gltf.read import read_model
+        from goldpane.scene.shapes import shape
+
+        if isinstance(self.source, str):
+            return shape(self.source)
         return read_model(self.source) if isinstance(self.source, Path) else self.source
 
 
@@ -84,6 +94,8 @@ class PictureReference:
         if isinstance(value, str | os.PathLike):
             self.source = folders.resolve(value)
         else:
+            from goldpane.image.codec import as_pixels
+
             try:
                 self.source = Bitmap("the picture", as_pixels(value).copy())
             except GoldpaneError as error:
@@ -160,7 +172,7 @@ def _leaf(value: Any, folders: Folders) -> object:
         return [_leaf(item, folders) for item in value]
     if isinstance(value, str):
         return value if value.startswith("#") else PictureReference(value, folders)
-    if isinstance(value, np.ndarray | np.generic) and value.ndim < 3:
+    if getattr(value, "ndim", 3) < 3:  # A numpy number, vector or matrix.
         return value.tolist()
     if (
         isinstance(value, os.PathLike)

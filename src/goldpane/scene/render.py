@@ -1,6 +1,6 @@
 """Rendering a shot."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from goldpane.errors import GoldpaneError
@@ -14,11 +14,17 @@ from goldpane.scene.staging import stage
 
 def render_shot(shot: Shot, altered: Mapping[Path, str] | None = None) -> Picture:
     """`altered` holds shader texts that stand in for their files."""
+    return start_shot(shot, altered)()
+
+
+def start_shot(shot: Shot, altered: Mapping[Path, str] | None = None) -> Callable[[], Picture]:
+    """Set the worker drawing, and give the function that waits for the picture."""
     renderer = shared_renderer()
     renderer.start()
     with recording() as inputs:
         staged = stage(shot, altered)
-    rendering = renderer.draw(staged.job, shot.timeout)
+    drawing = renderer.start_drawing(staged.job, shot.timeout)
+    driver = renderer.driver
 
     def map_parts() -> PartMap | None:
         try:
@@ -26,12 +32,16 @@ def render_shot(shot: Shot, altered: Mapping[Path, str] | None = None) -> Pictur
         except GoldpaneError:  # An unusual shader may not take the additions; its picture stands.
             return None
 
-    return Picture(
-        rendering.pixels,
-        renderer.driver,
-        (*staged.warnings, *rendering.warnings),
-        rendering.not_finite,
-        shot.background.rgba,
-        inputs,
-        map_parts,
-    )
+    def picture() -> Picture:
+        rendering = drawing()
+        return Picture(
+            rendering.pixels,
+            driver,
+            (*staged.warnings, *rendering.warnings),
+            rendering.not_finite,
+            shot.background.rgba,
+            inputs,
+            map_parts,
+        )
+
+    return picture

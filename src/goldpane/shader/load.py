@@ -6,7 +6,6 @@ from pathlib import Path
 
 from goldpane.errors import GoldpaneError
 from goldpane.files import cached_until_changed, read_text, shown
-from goldpane.shader.glsl import load_glsl
 from goldpane.shader.program import Program
 
 
@@ -40,6 +39,8 @@ def _load(
         return stand_ins[path] if path in stand_ins else read_text(path)
 
     if not files.is_godot:
+        from goldpane.shader.glsl import load_glsl
+
         return load_glsl(files.main, files.vertex, dict(bind), read)
     if bind or files.vertex:
         raise GoldpaneError(

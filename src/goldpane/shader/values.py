@@ -3,6 +3,7 @@
 import re
 import reprlib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from goldpane.errors import GoldpaneError
-from goldpane.image.color import HEX_COLOR, parse_hex, srgb_to_linear
+from goldpane.image.color import srgb_to_linear
+from goldpane.image.hex_color import HEX_COLOR, parse_hex
 
 _DTYPES = {"float": "f4", "double": "f8", "int": "i4", "uint": "u4", "bool": "i4"}
 _PREFIXES = {"": "float", "d": "double", "i": "int", "u": "uint", "b": "bool"}
@@ -32,6 +34,7 @@ class NumericType:
         return np.dtype(_DTYPES[self.scalar])
 
 
+@cache
 def numeric_type(name: str) -> NumericType | None:
     """The shape of a GLSL scalar, vector or matrix type; None for any other type."""
     if name in _DTYPES:

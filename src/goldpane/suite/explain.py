@@ -1,25 +1,18 @@
 """Saying what changed in a picture and why, in a few lines."""
 
-import shlex
 from collections import Counter
-from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 
 from goldpane.errors import counted
-from goldpane.files import shown
 from goldpane.geometry.arrays import Bools
 from goldpane.image.compare import Comparison, Region
-from goldpane.project import Project
 from goldpane.scene.parts import Part, PartMap
 from goldpane.scene.picture import Picture
 from goldpane.suite.goldens import Stamp
-from goldpane.suite.results import Result, RunRecord
 
 _REGIONS_SHOWN = 5
 _NAMES_SHOWN = 3
-_ORPHANS_SHOWN = 20
 
 
 def where_it_changed(
@@ -64,47 +57,6 @@ def where_not_finite(picture: Picture) -> tuple[str, list[str]]:
         details.append(f"all within ({left}, {top}), {right - left + 1}×{bottom - top + 1}")
     details.append("look for 0/0, pow() or sqrt() of a negative number, or normalize() of zero")
     return f"has NaN or infinity in {counted(len(places), 'pixel')}", details
-
-
-def describe(result: Result, project: Project) -> str:
-    lines = [f"{result.name} {result.headline}", *result.details]
-    if result.pictures:
-        advice = f"look: {shown(project.results / 'report.html')}"
-        if result.can_be_accepted:
-            advice += f"    intended? {_in_project(project, 'goldpane accept', result.name)}"
-        lines.append(advice)
-    return "\n  ".join(lines)
-
-
-def describe_orphans(record: RunRecord, project: Project) -> str:
-    paths = [shown(project.goldens / f"{stem}.png") for stem in record.orphans]
-    lines = [f"{counted(len(paths), 'orphan')}, which no shot or test asks for:"]
-    lines += paths[:_ORPHANS_SHOWN]
-    if len(paths) > _ORPHANS_SHOWN:
-        lines.append(f"and {len(paths) - _ORPHANS_SHOWN:,} more")
-    return "\n  ".join([*lines, f"to delete: {_in_project(project, 'goldpane accept --prune')}"])
-
-
-def tally(results: Iterable[Result]) -> str:
-    """``12 passed, 1 failed, 2 skipped as unchanged``."""
-    counts = Counter(result.status for result in results)
-    failed = counts["changed"] + counts["failed"]
-    phrases = [f"{counts['passed']} passed", f"{failed} failed"]
-    extras = {
-        "without a golden": counts["new"],
-        "could not run": counts["error"],
-        "accepted": counts["accepted"],
-        "skipped as unchanged": counts["skipped"],
-    }
-    return ", ".join(phrases + [f"{count} {what}" for what, count in extras.items() if count])
-
-
-def _in_project(project: Project, command: str, *names: str) -> str:
-    guard = ["--"] if any(name.startswith("-") for name in names) else []
-    line = " ".join([command, *guard, *map(shlex.quote, names)])
-    if Project.around(Path.cwd()) == project:
-        return line
-    return f"cd {shlex.quote(shown(project.root))} && {line}"
 
 
 def _parts_in(part_map: PartMap | None, region: Region, marked: Bools) -> list[Part | None]:

@@ -1,8 +1,7 @@
-"""Where goldens are kept, and what each records inside its PNG."""
+"""Reading and writing goldens, and what each records inside its PNG."""
 
 import json
 import os
-from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,38 +14,11 @@ from goldpane.image.codec import Pixels, decode, decode_text, encode_png
 from goldpane.project import Project
 from goldpane.scene.parts import PartMap
 from goldpane.scene.picture import Picture
-from goldpane.suite.names import storable
-from goldpane.suite.shots_file import SUFFIX, is_shots_file
 
 DRIVER_KEY, INPUTS_KEY, PARTS_KEY = "goldpane.driver", "goldpane.inputs", "goldpane.parts"
 SETTINGS_INPUT = "the shot's settings"
 # Pillow refuses a text chunk of a megabyte, and a golden should stay mostly picture.
 _LONGEST_PART_MAP = 200_000
-
-
-@dataclass(frozen=True)
-class Slot:
-    """The place of one picture among a project's goldens."""
-
-    project: Project
-    file: str
-    name: str
-    stem: str
-
-    @classmethod
-    def of(cls, file: Path, names: Sequence[str], siblings: Collection[str] = ()) -> "Slot":
-        """The picture that `file` asks for as `names`: a shot's name, or classes and a test's."""
-        project = project_of(file)
-        relative = file.relative_to(project.root).as_posix()
-        folder = (
-            relative[: -len(SUFFIX)] if is_shots_file(file) else relative.removesuffix(file.suffix)
-        )
-        steps = [*map(storable, names[:-1]), *(storable(name, siblings) for name in names[-1:])]
-        return cls(project, relative, "/".join([folder, *names]), "/".join([folder, *steps]))
-
-    @property
-    def path(self) -> Path:
-        return golden_path(self.project, self.stem)
 
 
 @dataclass(frozen=True)
@@ -97,16 +69,6 @@ class Golden:
     @property
     def stamp(self) -> Stamp:
         return Stamp.read(self.png, self.name)
-
-
-def project_of(file: Path) -> Project:
-    """A file in no project, and outside the current folder, keeps its goldens beside it."""
-    project = Project.around(file.parent)
-    return project if file.is_relative_to(project.root) else Project(file.parent)
-
-
-def golden_path(project: Project, stem: str) -> Path:
-    return project.goldens / f"{stem}.png"
 
 
 def read_golden(path: Path) -> Golden | None:

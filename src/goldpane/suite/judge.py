@@ -9,8 +9,9 @@ from goldpane.image.difference import difference_png
 from goldpane.image.tolerance import Tolerance
 from goldpane.scene.picture import Picture
 from goldpane.suite import explain
-from goldpane.suite.goldens import Golden, Slot, Stamp
-from goldpane.suite.results import PictureKind, Result, Status, Verdict
+from goldpane.suite.goldens import Golden, Stamp
+from goldpane.suite.results import PictureKind, Status, Verdict
+from goldpane.suite.slots import Slot
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class Judge:
         return Stamp.of(self.picture, self.slot.project, self.settings)
 
     def _verdict(self, status: Status) -> Verdict:
-        result = new_result(self.slot, status)
+        result = self.slot.new_result(status)
         result.driver, result.warnings = self.picture.driver, list(self.picture.warnings)
         return Verdict(result)
 
@@ -123,10 +124,6 @@ class Judge:
         _attach(verdict, "expected", png)
         _attach(verdict, "difference", difference_png(pixels, self.picture.pixels, comparison))
         return verdict
-
-
-def new_result(slot: Slot, status: Status) -> Result:
-    return Result(name=slot.name, stem=slot.stem, status=status, file=slot.file)
 
 
 def _attach(verdict: Verdict, kind: PictureKind, png: bytes) -> None:

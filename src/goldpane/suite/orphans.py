@@ -7,7 +7,6 @@ from pathlib import Path, PurePosixPath
 from goldpane.project import Project
 from goldpane.suite.names import fold
 from goldpane.suite.plan import Planned, plan_files
-from goldpane.suite.runner import slot_of
 from goldpane.suite.shots_file import SUFFIX
 
 
@@ -57,7 +56,7 @@ def _claims_of(shots_file: Path) -> set[str] | None:
     planned = [step for step in steps if isinstance(step, Planned)]
     if len(planned) < len(steps):
         return None
-    return {fold(slot_of(step).stem) for step in planned if step.needs_golden}
+    return {fold(step.slot.stem) for step in planned if step.needs_golden}
 
 
 def _is_of_a_test(stem: str, tests: Mapping[str, Collection[str]]) -> bool:

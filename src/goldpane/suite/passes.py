@@ -1,5 +1,6 @@
 """What each shot depended on when it last passed, so that `--changed` can skip it."""
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
@@ -8,10 +9,11 @@ from pathlib import Path
 import msgspec
 
 import goldpane
+from goldpane.errors import GoldpaneError
 from goldpane.files import Reading, digest, is_unchanged, write_atomic
 from goldpane.gl.client import shared_renderer
 from goldpane.project import Project
-from goldpane.suite.goldens import Slot
+from goldpane.suite.plan import Planned
 from goldpane.suite.results import Fingerprint
 
 
@@ -21,22 +23,25 @@ class LastPasses:
         # Shots share their models and shaders, and each is hashed once.
         self._is_unchanged = cache(lambda path, was: is_unchanged(Path(path), Reading(was)))
 
-    def holds(self, slot: Slot, settings: str) -> bool:
-        last = self._read(slot.project).get(slot.stem)
+    def holds(self, step: Planned) -> bool:
+        last = self._read(step.slot.project).get(step.slot.stem)
         return (
             last is not None
             and all(self._is_unchanged(*item) for item in last.files.items())
-            and last.settings == fingerprint(slot, settings, shared_renderer().driver, {}).settings
+            and last.settings == fingerprint(step, shared_renderer().driver, {}).settings
         )
 
 
-def fingerprint(
-    slot: Slot, settings: str, driver: str, inputs: Mapping[Path, Reading]
-) -> Fingerprint:
+def fingerprint(step: Planned, driver: str, inputs: Mapping[Path, Reading]) -> Fingerprint:
     # The root is there because the paths are absolute: a copied project must not trust them.
-    facts = (settings, slot.name, driver, goldpane.__version__, str(slot.project.root))
+    facts = (_settings(step), step.slot.name, driver, goldpane.__version__, step.slot.project.root)
     files = {str(path): reading.digest for path, reading in inputs.items()}
     return Fingerprint(digest(repr(facts).encode()), files)
+
+
+def own_settings(step: Planned) -> str:
+    """A digest of one picture's keys. Adding a value to a sweep changes it for no other value."""
+    return _digest_of(step.source.table(step.case.shot_name) | {"sweep": repr(step.case.point)})
 
 
 def remember(project: Project, outcomes: Mapping[str, Fingerprint | None]) -> None:
@@ -44,6 +49,19 @@ def remember(project: Project, outcomes: Mapping[str, Fingerprint | None]) -> No
     merged = {**_read(project), **outcomes}
     kept = {stem: entry for stem, entry in merged.items() if entry is not None}
     write_atomic(_path(project), msgspec.json.encode(kept))
+
+
+def _settings(step: Planned) -> str:
+    """Those of the shot itself and of any that it is held against."""
+    others = filter(None, (step.case.shot.same_as, step.case.shot.differs_from))
+    try:
+        return _digest_of([own_settings(step), *map(step.source.table, others)])
+    except GoldpaneError:
+        return ""  # Matches no pass, so the shot runs and the error is told.
+
+
+def _digest_of(settings: object) -> str:
+    return digest(json.dumps(settings, sort_keys=True, default=str).encode())
 
 
 def _read(project: Project) -> dict[str, Fingerprint]:

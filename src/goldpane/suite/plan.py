@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
 from goldpane.errors import GoldpaneError, suggest
 from goldpane.files import shown
 from goldpane.suite.names import fold
-from goldpane.suite.shots_file import Case, ShotsFile
+from goldpane.suite.results import Verdict
+from goldpane.suite.shots_file import Case, ShotsFile, spelt
+from goldpane.suite.slots import Slot
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,15 @@ class Planned:
     def name(self) -> str:
         return self.case.name
 
+    @cached_property
+    def slot(self) -> Slot:
+        return Slot.of(self.file, [self.name], self.siblings)
+
+    def located(self, verdict: Verdict) -> Verdict:
+        verdict.result.shot = self.case.shot_name
+        verdict.result.point = {key: spelt(value) for key, value in self.case.point.items()}
+        return verdict
+
 
 @dataclass(frozen=True)
 class Unusable:
@@ -40,6 +52,10 @@ class Unusable:
     name: str
     error: GoldpaneError
     siblings: Collection[str] = ()
+
+    @property
+    def slot(self) -> Slot:
+        return Slot.of(self.file, [self.name] if self.name else [], self.siblings)
 
 
 Step: TypeAlias = Planned | Unusable

@@ -1,55 +1,41 @@
 """Running one step of a plan: rendering the shot and judging it as its keys say."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from goldpane.errors import GoldpaneError
-from goldpane.files import digest, recording
+from goldpane.files import recording
 from goldpane.gl.driver import NoDriverError
-from goldpane.scene.render import render_shot
-from goldpane.suite.goldens import Slot, read_golden, write_golden
-from goldpane.suite.judge import Judge, Standard, new_result
-from goldpane.suite.passes import LastPasses, fingerprint
+from goldpane.scene.picture import Picture
+from goldpane.scene.render import render_shot, start_shot
+from goldpane.suite.goldens import read_golden, write_golden
+from goldpane.suite.judge import Judge, Standard
+from goldpane.suite.passes import fingerprint, own_settings
 from goldpane.suite.plan import Planned, Step, Unusable
 from goldpane.suite.results import Verdict
-from goldpane.suite.shots_file import Case, spelt
-
-
-def slot_of(step: Step) -> Slot:
-    return Slot.of(step.file, [step.name] if step.name else [], step.siblings)
-
-
-def run_steps(steps: Sequence[Step], last_passes: LastPasses | None = None) -> Iterator[Verdict]:
-    """With `last_passes`, a shot whose inputs are all as they were then is skipped."""
-    for step in steps:
-        slot = slot_of(step)
-        if last_passes and isinstance(step, Planned) and last_passes.holds(slot, _settings(step)):
-            yield _located(Verdict(new_result(slot, "skipped")), step)
-        else:
-            yield run_step(step)
+from goldpane.suite.shots_file import Case
+from goldpane.suite.slots import Slot
 
 
 def run_step(step: Step, altered: Mapping[Path, str] | None = None) -> Verdict:
     """Only a missing driver is raised. `altered` holds shader texts that stand in for files."""
-    slot = slot_of(step)
+    return start_step(step, altered)()
+
+
+def start_step(step: Step, altered: Mapping[Path, str] | None = None) -> Callable[[], Verdict]:
+    """Set the worker drawing, and give the function that waits for the picture and judges it."""
+    if isinstance(step, Unusable):
+        return partial(error_verdict, step.slot, step.error)
     try:
-        if isinstance(step, Unusable):
-            raise step.error
-        with recording() as inputs:
-            verdict = _judged(step, slot, altered)
-    except NoDriverError:
-        raise
+        drawing = start_shot(step.case.shot, altered)
     except GoldpaneError as error:
-        return _located(error_verdict(slot, error), step)
-    # A pass with something to tell is never skipped, so that it goes on telling it.
-    if verdict.result.is_ok and not verdict.result.headline:
-        verdict.fingerprint = fingerprint(slot, _settings(step), verdict.result.driver, inputs)
-    return _located(verdict, step)
+        return partial(_could_not_run, step, error)
+    return partial(_finish, step, drawing, altered)
 
 
 def error_verdict(slot: Slot, error: GoldpaneError) -> Verdict:
-    result = new_result(slot, "error")
+    result = slot.new_result("error")
     result.headline = "could not run:"
     result.details = [*error.cause.splitlines(), error.remedy]
     return Verdict(result)
@@ -78,39 +64,33 @@ def counterparts_of(step: Planned) -> list[tuple[Case, bool]]:
     ]
 
 
-def _judged(step: Planned, slot: Slot, altered: Mapping[Path, str] | None) -> Verdict:
-    picture = render_shot(step.case.shot, altered)
-    judge = Judge(slot, picture, standard_of(step), _own_settings(step))
+def _finish(
+    step: Planned, drawing: Callable[[], Picture], altered: Mapping[Path, str] | None
+) -> Verdict:
+    try:
+        picture = drawing()
+        with recording() as inputs:
+            verdict = _judged(step, picture, altered)
+    except GoldpaneError as error:
+        return _could_not_run(step, error)
+    # A pass with something to tell is never skipped, so that it goes on telling it.
+    if verdict.result.is_ok and not verdict.result.headline:
+        verdict.fingerprint = fingerprint(step, picture.driver, inputs | dict(picture.inputs))
+    return step.located(verdict)
+
+
+def _could_not_run(step: Planned, error: GoldpaneError) -> Verdict:
+    if isinstance(error, NoDriverError):
+        raise error
+    return step.located(error_verdict(step.slot, error))
+
+
+def _judged(step: Planned, picture: Picture, altered: Mapping[Path, str] | None) -> Verdict:
+    judge = Judge(step.slot, picture, standard_of(step), own_settings(step))
     if step.needs_golden:
-        return judge.against_golden(read_golden(slot.path))
+        return judge.against_golden(read_golden(step.slot.path))
     verdicts = [
         judge.against_picture(render_shot(other.shot, altered), other.name, same=same)
         for other, same in counterparts_of(step)
     ]
     return min(verdicts, key=lambda verdict: (verdict.result.is_ok, not verdict.result.headline))
-
-
-def _located(verdict: Verdict, step: Step) -> Verdict:
-    if isinstance(step, Planned):
-        verdict.result.shot = step.case.shot_name
-        verdict.result.point = {key: spelt(value) for key, value in step.case.point.items()}
-    return verdict
-
-
-def _own_settings(step: Planned) -> str:
-    """Adding a value to a sweep changes nothing for the pictures of the other values."""
-    return _digest_of(step.source.table(step.case.shot_name) | {"sweep": repr(step.case.point)})
-
-
-def _settings(step: Planned) -> str:
-    """Those of the shot itself and of any that it is held against."""
-    others = filter(None, (step.case.shot.same_as, step.case.shot.differs_from))
-    try:
-        tables = [step.source.table(name) for name in (step.case.shot_name, *others)]
-    except GoldpaneError:
-        return ""  # Matches no pass, so the shot runs and the error is told.
-    return _digest_of(tables)
-
-
-def _digest_of(settings: object) -> str:
-    return digest(json.dumps(settings, sort_keys=True, default=str).encode())

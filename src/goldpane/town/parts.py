@@ -10,7 +10,8 @@ import numpy as np
 from goldpane.geometry.arrays import Floats
 from goldpane.geometry.transform import transform_points
 from goldpane.gltf.model import Material, Mesh, Model, Node, Primitive
-from goldpane.image.color import parse_hex, srgb_to_linear
+from goldpane.image.color import srgb_to_linear
+from goldpane.image.hex_color import parse_hex
 
 Faces: TypeAlias = Sequence[tuple[str, Floats]]
 """Pairs of a colour's name and (n, 3, 3) triangles."""

@@ -1,0 +1,54 @@
+"""A run's results as lines for a terminal, with the command to type next."""
+
+import shlex
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from goldpane.errors import counted
+from goldpane.files import shown
+from goldpane.project import Project
+from goldpane.suite.results import Result, RunRecord
+
+_ORPHANS_SHOWN = 20
+
+
+def describe(result: Result, project: Project) -> str:
+    lines = [f"{result.name} {result.headline}", *result.details]
+    if result.pictures:
+        advice = f"look: {shown(project.results / 'report.html')}"
+        if result.can_be_accepted:
+            advice += f"    intended? {_in_project(project, 'goldpane accept', result.name)}"
+        lines.append(advice)
+    return "\n  ".join(lines)
+
+
+def describe_orphans(record: RunRecord, project: Project) -> str:
+    paths = [shown(project.goldens / f"{stem}.png") for stem in record.orphans]
+    lines = [f"{counted(len(paths), 'orphan')}, which no shot or test asks for:"]
+    lines += paths[:_ORPHANS_SHOWN]
+    if len(paths) > _ORPHANS_SHOWN:
+        lines.append(f"and {len(paths) - _ORPHANS_SHOWN:,} more")
+    return "\n  ".join([*lines, f"to delete: {_in_project(project, 'goldpane accept --prune')}"])
+
+
+def tally(results: Iterable[Result]) -> str:
+    """``12 passed, 1 failed, 2 skipped as unchanged``."""
+    counts = Counter(result.status for result in results)
+    failed = counts["changed"] + counts["failed"]
+    phrases = [f"{counts['passed']} passed", f"{failed} failed"]
+    extras = {
+        "without a golden": counts["new"],
+        "could not run": counts["error"],
+        "accepted": counts["accepted"],
+        "skipped as unchanged": counts["skipped"],
+    }
+    return ", ".join(phrases + [f"{count} {what}" for what, count in extras.items() if count])
+
+
+def _in_project(project: Project, command: str, *names: str) -> str:
+    guard = ["--"] if any(name.startswith("-") for name in names) else []
+    line = " ".join([command, *guard, *map(shlex.quote, names)])
+    if Project.around(Path.cwd()) == project:
+        return line
+    return f"cd {shlex.quote(shown(project.root))} && {line}"
