@@ -98,6 +98,7 @@ def test_the_pinned_driver_is_preferred_and_needs_none_of_the_systems_gl(monkeyp
         if any(name in path for name in ("libEGL", "libGL", "gallium", "libstdc++"))
     ]
     assert len(gl) >= 4
+    gl += [path for path in loaded if "shader_cache" in path]
     assert all(path.startswith(str(driver.pinned_prefix())) for path in gl)
 
 

@@ -47,4 +47,7 @@ def pinned_environment() -> dict[str, str]:
         "__EGL_VENDOR_LIBRARY_FILENAMES": str(vendor_file),
         "GALLIUM_DRIVER": "llvmpipe",
         "LIBGL_ALWAYS_SOFTWARE": "1",
+        # Each Mesa maps the shared cache's index at its own size, so the start of another one
+        # would cut the file from under this one, and end it with a bus error.
+        "MESA_SHADER_CACHE_DIR": str(pinned_prefix() / "shader-cache"),
     }
