@@ -78,10 +78,10 @@ def on_a_red_run(chromium: str, small: Path, large: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        small = write_project(Path(name, "small"), 100, 512)
+        small = write_project(Path(name, "small"), "longhouse")
         on_a_green_run(small)
         if chromium := shutil.which("chromium"):
-            large = write_project(Path(name, "large"), 1000, 512)
+            large = write_project(Path(name, "large"), "longhouse", 1000)
             on_a_red_run(chromium, fail_a_tenth(small), fail_a_tenth(large))
         else:
             print("the page: not timed, since there is no chromium on PATH")

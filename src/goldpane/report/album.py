@@ -9,12 +9,13 @@ from urllib.parse import quote
 from goldpane.errors import GoldpaneError
 from goldpane.files import digest, exists, read_bytes
 
-Purpose: TypeAlias = Literal["failure", "golden", "audit", "note"]
+Purpose: TypeAlias = Literal["failure", "golden", "idle", "audit", "note"]
 
 # Bytes of PNG that a report holds. Green runs pay for all but the first, so those are small.
 BUDGETS: dict[Purpose, int] = {
     "failure": 64_000_000,
     "golden": 4_000_000,
+    "idle": 0,  # The goldens of shots that `--changed` skipped.
     "audit": 8_000_000,
     "note": 2_000_000,
 }
@@ -36,7 +37,7 @@ class EmbeddedAlbum:
         if not exists(path):
             return None
         if path.stat().st_size > self._room[purpose]:
-            return quote(os.fsencode(Path(os.path.relpath(path, self._folder)).as_posix()))
+            return quote(os.fsencode(os.path.relpath(path, self._folder).replace(os.sep, "/")))
         if (png := _read(path)) is None:
             return None
         self._room[purpose] -= len(png)

@@ -4,18 +4,15 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-import numpy as np
 from msgspec.structs import replace
 
 from goldpane.errors import GoldpaneError
 from goldpane.files import digest, exists, read_bytes
-from goldpane.image.codec import decode, read_pixels
 from goldpane.project import Project
 from goldpane.report.album import Album
 from goldpane.report.text import accept_command
-from goldpane.suite.accept import golden_of
 from goldpane.suite.results import Result
-from goldpane.suite.run import StoredRun, picture_path
+from goldpane.suite.run import StoredRun, golden_of, picture_path
 
 
 class Entry(msgspec.Struct, omit_defaults=True):
@@ -47,8 +44,10 @@ def entries_of(project: Project, run: StoredRun, album: Album) -> list[Entry]:
     passes = [e for e in entries if e.result.is_ok and not e.urls and e.result.stem not in orphans]
     passes.sort(key=lambda e: (not e.result.point, (e.result.file, e.result.shot) not in troubled))
     for entry in passes:
+        result = entry.result
+        is_idle = result.status == "skipped" and (result.file, result.shot) not in troubled
         with suppress(GoldpaneError):
-            if url := album.url(golden_of(project, entry.result.stem), "golden"):
+            if url := album.url(golden_of(project, result.stem), "idle" if is_idle else "golden"):
                 entry.urls["golden"] = url
     return entries
 
@@ -65,6 +64,13 @@ def _is_golden_by_now(project: Project, run: StoredRun, result: Result) -> bool:
         if exists(golden) and digest(read_bytes(golden)) == result.pictures.get("actual"):
             return True
         if not golden_is_as_at_run(golden, result):  # Another Pillow may encode it otherwise.
-            actual = decode(run.picture(result, "actual"), result.name)
-            return np.array_equal(read_pixels(golden), actual)
+            return _has_pixels_of(golden, run.picture(result, "actual"))
     return False
+
+
+def _has_pixels_of(golden: Path, png: bytes) -> bool:
+    # Imported here, since a run in which nothing changed loads neither numpy nor Pillow.
+    from goldpane.image.codec import decode, read_pixels
+
+    old, new = read_pixels(golden), decode(png, golden.name)
+    return old.shape == new.shape and bool((old == new).all())

@@ -14,7 +14,6 @@ from goldpane.files import shown, write_atomic
 from goldpane.project import Project
 from goldpane.report.scratch import is_test_run, user_folder
 from goldpane.report.text import printable
-from goldpane.scene.parts import Part
 from goldpane.schema import convert, read_table
 
 Stroke: TypeAlias = list[tuple[int, int]]
@@ -31,13 +30,11 @@ class NotedPart(msgspec.Struct, frozen=True):
     draw: int
     node: str
     instance: int
-    group: int | None = None
-
-    @classmethod
-    def of(cls, part: Part) -> "NotedPart":
-        return cls(part.draw, part.node, part.instance, part.group)
+    group: int | float | None = None
 
     def __str__(self) -> str:
+        from goldpane.scene.parts import Part  # Every run reads the notes, and this loads numpy.
+
         return str(Part(self.draw, self.node, self.instance, self.group))
 
 

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta
+from msgspec.structs import astuple
 
 from goldpane.errors import GoldpaneError
 from goldpane.files import digest, exists, read_bytes
@@ -22,10 +23,10 @@ from goldpane.report.entries import golden_is_as_at_run
 from goldpane.report.note_shots import shot_behind
 from goldpane.report.notes import Note, NoteBook, NotedPart, Stroke, now
 from goldpane.scene.parts import Part
-from goldpane.suite.accept import accept, golden_of
+from goldpane.suite.accept import accept
 from goldpane.suite.goldens import Stamp
 from goldpane.suite.results import Result
-from goldpane.suite.run import StoredRun, locked
+from goldpane.suite.run import StoredRun, golden_of, locked
 
 
 class Shown(msgspec.Struct):
@@ -107,8 +108,8 @@ class Review:
             file=result.file,
             created=now(),
             region=region_of(strokes, size),
-            parts=list(map(NotedPart.of, parts)),
-            parts_gone=[NotedPart.of(part) for part in before if part not in parts],
+            parts=[NotedPart(*astuple(part)) for part in parts],
+            parts_gone=[NotedPart(*astuple(part)) for part in before if part not in parts],
             driver=Stamp.read(png, result.name).driver,
             shot_name=result.shot,
             shot=shot,
