@@ -1,6 +1,7 @@
 """`goldpane test` beside plain moderngl with `image_regression`, and at ten times the work.
 
-Both draw the suite's longhouse under the decay shader at 100 values, on the system's driver.
+Both draw 100 values of a uniform on the system's driver, in two scenes: the suite's longhouse,
+whose flat colours make small PNGs, and a shader with detail in every pixel.
 """
 
 import argparse
@@ -14,81 +15,95 @@ from pathlib import Path
 import numpy as np
 from measure import GOLDPANE, cost_of, race
 
-from goldpane.gl.inputs import frame_inputs
+from goldpane import compare
+from goldpane.gl.inputs import frame_inputs, input_value
 from goldpane.scene.staging import stage
+from goldpane.shader.inputs import UNIFORMS
 from goldpane.shader.program import Convention
 from goldpane.suite.shots_file import ShotsFile
 
 REPOSITORY = Path(__file__).parents[2]
 PYTEST = (sys.executable, "-m", "pytest", "-q", "-p", "no:hypothesispytest")
-SHOTS = """
-[shot.longhouse]
-size = [{side}, {side}]
-hide = ["air*"]
-sweep = {{ missing = {values} }}
-draw = [{{ model = "longhouse.glb", shader = "decay.glsl" }}]
-"""
+FILES = ("render/models/longhouse.glb", "shaders/decay.glsl", "scripts/benchmarks/clouds.frag")
+SCENES = {
+    "longhouse": 'draw = [{ model = "longhouse.glb", shader = "decay.glsl" }]\nhide = ["air*"]',
+    "clouds": 'draw = [{ shader = "clouds.frag" }]',
+}
+ATTRIBUTES = ("a_position", "a_normal", "a_color", "a_instance")
 
 
-def write_project(folder: Path, count: int, side: int) -> Path:
+def write_project(folder: Path, scene: str, count: int = 100, side: int = 512) -> Path:
     folder.mkdir()
-    for source in ("render/models/longhouse.glb", "shaders/decay.glsl"):
+    for source in FILES:
         shutil.copy(REPOSITORY / source, folder)
     (folder / "goldpane.toml").touch()
     values = [step / count for step in range(count)]
-    (folder / "a.shots.toml").write_text(SHOTS.format(side=side, values=values))
+    keys = f"size = [{side}, {side}]\nsweep.missing = {values}\n{SCENES[scene]}"
+    (folder / "a.shots.toml").write_text(f"[shot.scene]\n{keys}\n")
     cost_of([*GOLDPANE, "test"], folder, status=1)
     cost_of([*GOLDPANE, "accept"], folder)
     return folder
 
 
 def write_plain_tests(folder: Path) -> None:
-    """The same meshes and uniforms, ready for upload, so that the plain tests read no glTF."""
-    shot = ShotsFile(folder / "a.shots.toml").shot("longhouse")
+    """The same program, meshes and uniforms, ready for upload, so that they read no glTF."""
+    shot = ShotsFile(folder / "a.shots.toml").shot("scene")
     job = stage(shot).job
-    inputs = frame_inputs(job, Convention.OPENGL, flat=False, clip_control=False)
-    inputs |= {"u_model": np.eye(4), "u_mvp": inputs["u_view_projection"]}
-    names = ("u_model", "u_mvp", "u_sun_direction", "u_sun_color", "u_ambient")
+    first = job.calls[0]
+    shared = frame_inputs(job, Convention.OPENGL, flat=first.layer.is_flat, clip_control=False)
+    sources = {name: name for name in (*UNIFORMS, *ATTRIBUTES)} | dict(first.program.bindings)
+    values = {name: input_value(source, first, shared) for name, source in sources.items()}
     scene = {
-        "uniforms": {name: inputs[name].T.ravel().tolist() for name in names},
+        "vertex": first.program.vertex.text,
+        "fragment": first.program.fragment.text,
+        "uniforms": {name: v.T.ravel().tolist() for name, v in values.items() if v is not None},
+        "attributes": {name: source for name, source in sources.items() if source in ATTRIBUTES},
         "colors": [call.base_color for call in job.calls],
         "values": shot.sweep["missing"],
     }
     (folder / "scene.json").write_text(json.dumps(scene))
     arrays = {}
     for index, call in enumerate(job.calls):
-        columns = [call.geometry.attributes[name] for name in ("a_position", "a_normal", "a_color")]
-        arrays[f"vertices{index}"] = np.hstack(columns).astype("f4")
-        arrays[f"indices{index}"] = call.geometry.indices
+        own = {**call.geometry.attributes, "a_instance": call.instances["a_instance"]}
+        arrays |= {f"{name}{index}": data.astype("f4", "C") for name, data in own.items()}
+        arrays[f"indices{index}"] = call.geometry.indices.astype("u4", "C")
     np.savez(folder / "meshes.npz", **arrays)
     shutil.copy(Path(__file__).parent / "plain/plain_shots.py", folder / "test_plain.py")
     cost_of([*PYTEST, "-p", "no:goldpane", "--regen-all"], folder)
+    ours, plain = folder / "goldens/a/scene[missing=0].png", next(folder.glob("test_plain/*_0_0_*"))
+    if not compare(ours, plain):
+        raise SystemExit("the plain tests draw another picture")
 
 
-def against_plain_moderngl(root: Path, rounds: int) -> None:
-    usual = write_project(root / "usual", 100, 512)
-    write_plain_tests(usual)
-    costs = race(
-        {
-            "plain": ([*PYTEST, "-p", "no:goldpane"], usual),
-            "usual": ([*GOLDPANE, "test"], usual),
-            "unchanged": ([*GOLDPANE, "test", "--changed"], usual),
-            "shots": ([*GOLDPANE, "test"], write_project(root / "many", 1000, 512)),
-            "pixels": ([*GOLDPANE, "test"], write_project(root / "large", 100, 1619)),
-        },
-        rounds,
-    )
-    plain, ours = costs["plain"].seconds, costs["usual"]
-    for name, title, target in (("usual", "100 shots", 4), ("unchanged", "with --changed", 15)):
-        seconds = costs[name].seconds
+def against_plain_moderngl(root: Path, scene: str, rounds: int) -> None:
+    folder = write_project(root / scene, scene)
+    write_plain_tests(folder)
+    commands = {
+        "plain": ([*PYTEST, "-p", "no:goldpane"], folder),
+        "100 shots": ([*GOLDPANE, "test"], folder),
+        "with --changed": ([*GOLDPANE, "test", "--changed"], folder),
+    }
+    costs = race(commands, rounds)
+    plain = costs.pop("plain").seconds
+    for (title, cost), target in zip(costs.items(), (4, 15), strict=True):
         print(
-            f"{title}: goldpane {seconds:.2f} s, plain moderngl {plain:.2f} s: "
-            f"{plain / seconds:.1f} times faster (target: {target})"
+            f"{scene}, {title}: goldpane {cost.seconds:.2f} s, plain moderngl {plain:.2f} s: "
+            f"{plain / cost.seconds:.1f} times faster (target: {target})"
         )
-    for name in ("shots", "pixels"):
+
+
+def at_ten_times(root: Path, rounds: int) -> None:
+    sizes = {"usual": (100, 512), "shots": (1000, 512), "pixels": (100, 1619)}
+    commands = {
+        name: ([*GOLDPANE, "test"], write_project(root / name, "longhouse", *size))
+        for name, size in sizes.items()
+    }
+    costs = race(commands, rounds)
+    usual = costs.pop("usual")
+    for name, cost in costs.items():
         print(
-            f"ten times the {name}: {costs[name].seconds / ours.seconds:.1f} times the time "
-            f"(target: at most 12); {costs[name].megabytes:.0f} MB against {ours.megabytes:.0f} MB"
+            f"ten times the {name}: {cost.seconds / usual.seconds:.1f} times the time "
+            f"(target: at most 12); {cost.megabytes:.0f} MB against {usual.megabytes:.0f} MB"
         )
 
 
@@ -109,7 +124,9 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     os.environ["GOLDPANE_DRIVER"] = "system"
     with tempfile.TemporaryDirectory() as name:
-        against_plain_moderngl(Path(name), rounds)
+        for scene in SCENES:
+            against_plain_moderngl(Path(name), scene, rounds)
+        at_ten_times(Path(name), rounds)
         plugin_load(Path(name), rounds)
 
 

@@ -11,23 +11,23 @@ from PIL import Image
 
 SCENE = json.loads(Path("scene.json").read_text())
 SIZE = (512, 512)
+FORMATS = {"a_position": "3f", "a_normal": "3f", "a_color": "4f", "a_instance": "16f/i"}
 
 
 @pytest.fixture(scope="session")
 def gl():
     context = moderngl.create_context(standalone=True, backend="egl")
-    version, body = Path("decay.glsl").read_text().split("\n", 1)
-    program = context.program(*(f"{version}\n#define {s}\n{body}" for s in ("VERTEX", "FRAGMENT")))
+    program = context.program(SCENE["vertex"], SCENE["fragment"])
     for name, value in SCENE["uniforms"].items():
-        program[name] = value
+        if name in program:
+            program[name] = value
     arrays = np.load("meshes.npz")
-    identity = context.buffer(np.eye(4, dtype="f4"))
     draws = []
     for index, color in enumerate(SCENE["colors"]):
-        vertices = context.buffer(arrays[f"vertices{index}"])
         content = [
-            (vertices, "3f 3f 4f", "a_position", "a_normal", "a_color"),
-            (identity, "16f/i", "a_instance"),
+            (context.buffer(arrays[f"{source}{index}"]), FORMATS[source], name)
+            for name, source in SCENE["attributes"].items()
+            if name in program
         ]
         indices = context.buffer(arrays[f"indices{index}"])
         draws.append((color, context.vertex_array(program, content, indices)))
@@ -42,7 +42,8 @@ def test_decay(gl, missing, image_regression):
     target.clear(0x30 / 255, 0x38 / 255, 0x40 / 255, 1)
     program["missing"] = missing
     for color, vertex_array in draws:
-        program["u_base_color"] = color
+        if "u_base_color" in program:
+            program["u_base_color"] = color
         vertex_array.render()
     image = Image.frombytes("RGBA", SIZE, target.read(components=4), "raw", "RGBA", 0, -1)
     png = io.BytesIO()

@@ -15,7 +15,7 @@ from goldpane.suite.goldens import Stamp, write_golden
 from goldpane.suite.names import fold
 from goldpane.suite.orphans import files_asking_for, find_orphans
 from goldpane.suite.results import Result
-from goldpane.suite.run import StoredRun, lies_inside, png_under
+from goldpane.suite.run import StoredRun, golden_of
 
 
 @dataclass
@@ -35,17 +35,6 @@ def accept(project: Project, run: StoredRun, results: Sequence[Result]) -> Accep
         written=[path for path, png in zip(paths, pngs, strict=True) if write_golden(path, png)],
         refused=[result for result in results if not (result.is_ok or result.can_be_accepted)],
     )
-
-
-def golden_of(project: Project, stem: str) -> Path:
-    """The golden that a run names, which no name and no link can lead out of `goldens/`."""
-    path = png_under(project.goldens, stem)
-    if not lies_inside(path, project.goldens):
-        raise GoldpaneError(
-            f"{shown(path)} does not lie in {shown(project.goldens)}: a link leads out of it",
-            "Replace the link with a file or folder.",
-        )
-    return path
 
 
 def select(results: Sequence[Result], names: Sequence[str]) -> list[Result]:

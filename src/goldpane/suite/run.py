@@ -150,6 +150,17 @@ def picture_path(folder: Path, result: Result, kind: PictureKind) -> Path:
     return png_under(folder / kind, result.stem)
 
 
+def golden_of(project: Project, stem: str) -> Path:
+    """The golden that a run names, which no name and no link can lead out of `goldens/`."""
+    path = png_under(project.goldens, stem)
+    if not lies_inside(path, project.goldens):
+        raise GoldpaneError(
+            f"{shown(path)} does not lie in {shown(project.goldens)}: a link leads out of it",
+            "Replace the link with a file or folder.",
+        )
+    return path
+
+
 def png_under(folder: Path, stem: str) -> Path:
     """The file of a stem that may have come from another machine."""
     path = folder / f"{stem}.png"
