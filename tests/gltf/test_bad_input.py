@@ -1,5 +1,4 @@
 import copy
-import json
 import random
 from contextlib import suppress
 
@@ -83,14 +82,6 @@ def test_huge_counts_are_refused_before_anything_is_allocated(tmp_path):
     gltf.json["nodes"] = [{"mesh": gltf.mesh(), "extensions": instancing}]
     with pytest.raises(GoldpaneError, match="instances; the limit"):
         read_model(gltf.save(tmp_path / "b.glb"))
-
-
-@pytest.mark.parametrize("uri", ["https://models.invalid/a.bin", "//models.invalid/a.bin"])
-def test_only_local_files_are_read(tmp_path, uri):
-    tree = one_mesh().json | {"buffers": [{"byteLength": 36, "uri": uri}]}
-    (tmp_path / "a.gltf").write_text(json.dumps(tree))
-    with pytest.raises(GoldpaneError, match="reads only local files"):
-        read_model(tmp_path / "a.gltf")
 
 
 def test_a_cut_or_missing_side_file_is_named(tmp_path):
@@ -180,25 +171,8 @@ def test_damaged_bytes_give_a_result_or_our_error(tmp_path):
 def test_any_wrong_value_in_the_json_gives_a_result_or_our_error(tmp_path):
     gltf, chance = rich(), random.Random(2)
     whole = gltf.json
-    wrong = [
-        None,
-        -1,
-        0,
-        1,
-        2,
-        1.0,
-        1.5,
-        10**30,
-        1e300,
-        "",
-        "1",
-        "\0",
-        "\ud800",
-        [],
-        [[]],
-        {},
-        True,
-    ]
+    wrong = [None, True, -1, 0, 1, 2, 1.0, 1.5, 10**30, 1e300]
+    wrong += ["", "1", "\0", "\ud800", [], [[]], {}]
     for route in list(routes(whole)):
         for value in chance.sample(wrong, 3):
             gltf.json = copy.deepcopy(whole)

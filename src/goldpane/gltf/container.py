@@ -99,7 +99,8 @@ def rebased(uri: str, old_folder: Path, new_folder: Path) -> str:
     """The URI that reaches, from `new_folder`, what `uri` reaches from `old_folder`."""
     if old_folder == new_folder or _ELSEWHERE.match(unquote(uri)):
         return uri
-    return quote(Path(os.path.relpath(file_of(uri, old_folder, uri), new_folder)).as_posix())
+    path = Path(os.path.relpath(file_of(uri, old_folder, uri), new_folder))
+    return quote(path.as_posix(), errors="surrogatepass")
 
 
 def _chunk(kind: bytes, data: bytes, padding: bytes) -> bytes:

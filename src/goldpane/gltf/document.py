@@ -201,10 +201,14 @@ class Document:
                 buffer.pop("uri", None)
             elif index in self._changed or (index == 0 and "uri" not in buffer):
                 buffer["uri"] = container.encode_data_uri(bytes(self._buffer(index)))
+        if as_glb == (self._chunks.binary is not None) and tree == self._parse_json():
+            text = self._chunks.text
+        elif as_glb:
+            text = json.dumps(tree, separators=(",", ":")).encode()
+        else:
+            text = (json.dumps(tree, indent=2) + "\n").encode()
         if not as_glb:
-            return (json.dumps(tree, indent=2) + "\n").encode()
-        same_text = self._chunks.binary is not None and tree == self._parse_json()
-        text = self._chunks.text if same_text else json.dumps(tree, separators=(",", ":")).encode()
+            return text
         return container.pack(Chunks(text, binary, self._chunks.others))
 
     def save(self, path: Path) -> None:
@@ -283,7 +287,7 @@ class Document:
 
 
 _COMPONENT_CODES = {np.dtype(kind): code for code, kind in spec.COMPONENT_TYPES.items()}
-_TYPE_NAMES = {width: name for name, width in spec.WIDTHS.items()}
+_TYPE_NAMES = {width: name for name, width in spec.WIDTHS.items() if name != "MAT2"}
 
 
 def as_floats(stored: NDArray[Any], normalized: bool) -> Floats:

@@ -1,5 +1,6 @@
 """glTF meshes as plain arrays, posed by their morph weights and skins."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,12 +15,12 @@ from goldpane.gltf.materials import MaterialReader
 from goldpane.gltf.model import Mesh, Primitive
 
 _WIDTHS = {
-    "POSITION": (3,),
-    "NORMAL": (3,),
-    "TANGENT": (4,),
-    "TEXCOORD_0": (2,),
-    "TEXCOORD_1": (2,),
-    "COLOR_0": (3, 4),
+    "POSITION": 3,
+    "NORMAL": 3,
+    "TANGENT": 4,
+    "TEXCOORD_0": 2,
+    "TEXCOORD_1": 2,
+    "COLOR_0": 4,
 }
 _SKIN_ATTRIBUTES = ("JOINTS_", "WEIGHTS_")
 
@@ -31,19 +32,19 @@ class MeshReader:
         self._document = document
         self._materials = MaterialReader(document, warnings)
         self._meshes: dict[tuple[int, tuple[float, ...]], Mesh] = {}
-        self._accessors: dict[int, Floats] = {}
+        self._accessors: dict[tuple[int, bool], Floats] = {}
         self._values_read = 0
 
     def check_size(self, indices: Iterable[int]) -> None:
         """Refuse too many triangles from the counts in the JSON, before any are read."""
         document, triangles = self._document, 0
-        for index in indices:
+        for index, copies in Counter(indices).items():
             for source in document.entry("meshes", index, spec.Mesh).primitives:
                 corners = source.indices
                 corners = source.attributes.get("POSITION") if corners is None else corners
                 if corners is not None:
                     count = document.entry("accessors", corners, spec.Accessor).count
-                    triangles += count // 3 if source.mode <= spec.TRIANGLES else count
+                    triangles += copies * (count // 3 if source.mode <= spec.TRIANGLES else count)
         limits.TRIANGLES.check(triangles, document.name)
 
     def mesh(
@@ -81,17 +82,16 @@ class MeshReader:
             raise damaged(f"{where} uses vertex {corners.max()}, but has {count} of them")
         for weight, target in zip(weights, source.targets, strict=False):
             if weight:
+                self._spend(sum(values.size for values in vertices.values()))
                 vertices = deform.morphed(vertices, self._offsets(target, count, where), weight)
         if joints is not None:
+            self._spend(sum(values.size for values in vertices.values()))
             try:
                 vertices = deform.skinned(vertices, joints)
             except IndexError:
                 raise damaged(f"{where} is bound to a joint that its skin lacks") from None
         if not np.isfinite(vertices["POSITION"]).all():
             raise damaged(f"{where} has a position that is NaN or infinite")
-        colors = vertices.get("COLOR_0")
-        if colors is not None and colors.shape[1] == 3:
-            colors = np.column_stack([colors, np.ones(count, np.float32)])
         return Primitive(
             positions=vertices["POSITION"],
             indices=unrolled(corners, source.mode),
@@ -99,7 +99,7 @@ class MeshReader:
             tangents=vertices.get("TANGENT"),
             uv=vertices.get("TEXCOORD_0"),
             uv2=vertices.get("TEXCOORD_1"),
-            colors=colors,
+            colors=vertices.get("COLOR_0"),
             material=self._materials.material(source.material),
             index=number,
             color_steps=self._color_steps(source),
@@ -123,17 +123,14 @@ class MeshReader:
         for name, index in source.attributes.items():
             if name not in _WIDTHS and not (skinned and name.startswith(_SKIN_ATTRIBUTES)):
                 continue
-            accessor = document.entry("accessors", index, spec.Accessor)
             if name in unpacked:
-                vertices[name] = as_floats(unpacked[name], accessor.normalized)
-            elif name == "COLOR_0" and not accessor.normalized:
-                # Whole-number colours must be marked as normalised, which some exporters forget.
-                vertices[name] = as_floats(document.stored(index), normalized=True)
+                self._spend(unpacked[name].size)
+                vertices[name] = self._converted(unpacked[name], index, name == "COLOR_0")
             else:
-                vertices[name] = self._floats(index)
+                vertices[name] = self._floats(index, name == "COLOR_0")
         count = len(vertices["POSITION"])
         for name, values in vertices.items():
-            if values.shape not in [(count, width) for width in _WIDTHS.get(name, (4,))]:
+            if values.shape != (count, _WIDTHS.get(name, 4)):
                 raise document.damaged(
                     f"{where} has {count} vertices, and its {name} is shaped {values.shape}"
                 )
@@ -155,13 +152,25 @@ class MeshReader:
             raise self._document.damaged(f"a morph target of {where} has the wrong length")
         return offsets
 
-    def _floats(self, index: int) -> Floats:
-        if index not in self._accessors:
+    def _floats(self, index: int, is_color: bool = False) -> Floats:
+        if (index, is_color) not in self._accessors:
             accessor = self._document.entry("accessors", index, spec.Accessor)
-            self._values_read += accessor.count * spec.WIDTHS[accessor.type]
-            limits.ACCESSOR_VALUES.check(self._values_read, self._document.name)
-            self._accessors[index] = self._document.floats(index)
-        return self._accessors[index]
+            self._spend(accessor.count * spec.WIDTHS[accessor.type])
+            stored = self._document.stored(index)
+            self._accessors[index, is_color] = self._converted(stored, index, is_color)
+        return self._accessors[index, is_color]
+
+    def _converted(self, stored: NDArray[Any], index: int, is_color: bool) -> Floats:
+        # Whole-number colours must be marked as normalised, which some exporters forget.
+        normalized = is_color or self._document.entry("accessors", index, spec.Accessor).normalized
+        values = as_floats(stored, normalized)
+        if is_color and values.shape[1:] == (3,):
+            return np.column_stack([values, np.ones(len(values), np.float32)])
+        return values
+
+    def _spend(self, values: int) -> None:
+        self._values_read += values
+        limits.ACCESSOR_VALUES.check(self._values_read, self._document.name)
 
 
 def unrolled(corners: Ints, mode: int) -> Ints:

@@ -60,7 +60,12 @@ def _nodes(
 ) -> Iterator[Node]:
     placed = {index: used for index in scene if (used := tree.nodes[index].mesh) is not None}
     reader = MeshReader(document, warnings)
-    reader.check_size(sorted(set(placed.values())))
+    # A mesh is held once for each of its poses.
+    poses = {
+        (mesh, tree.nodes[index].weights, None if tree.nodes[index].skin is None else index)
+        for index, mesh in placed.items()
+    }
+    reader.check_size(sorted(mesh for mesh, _, _ in poses))
     meshes = {
         index: reader.mesh(mesh, tree.nodes[index].weights, tree.joints(index))
         for index, mesh in placed.items()

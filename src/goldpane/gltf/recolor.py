@@ -108,8 +108,11 @@ def _append(document: Document, index: int, wish: _Wish, channel: int) -> None:
         stored = draco.decompress(document, packed)[0]["COLOR_0"]
     else:
         stored = document.stored(index)
-    if spec.DRACO in primitive.extensions:
+    if packed:
         wish.entry["extensions"][spec.DRACO]["attributes"].pop("COLOR_0", None)
+    elif spec.DRACO in primitive.extensions:
+        # It was read from its uncompressed copy, whose vertices may lie in another order.
+        del wish.entry["extensions"][spec.DRACO]
     _paint(document, stored, wish, channel, check=True)
     wish.entry["attributes"]["COLOR_0"] = document.add_accessor(
         stored, target=VERTICES, normalized=stored.dtype.kind != "f"

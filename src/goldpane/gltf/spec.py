@@ -16,7 +16,7 @@ Matrix: TypeAlias = Annotated[tuple[float, ...], Meta(min_length=16, max_length=
 
 POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
 COMPONENT_TYPES = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 WRAPS: dict[int, Literal["repeat", "clamp", "mirror"]] = {
     10497: "repeat",
     33071: "clamp",
@@ -85,7 +85,7 @@ class Sparse(Object, frozen=True):
 class Accessor(Object, frozen=True):
     count: Index
     component_type: Literal[5120, 5121, 5122, 5123, 5125, 5126]
-    type: Literal["SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"]
+    type: Literal["SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"]
     buffer_view: Index | None = None
     byte_offset: Index = 0
     normalized: bool = False
