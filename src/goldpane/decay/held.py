@@ -31,7 +31,8 @@ class Support:
 
 def find_support(model: Model, channels: Channels = RED_AND_GREEN) -> Support:
     parts = find_parts(model, channels)
-    grounded, pairs = on_core(parts.boxes, parts.core), touching_parts(parts.boxes, model.name)
+    pairs = touching_parts(parts.boxes, model.name)
+    grounded = on_core(parts.boxes, parts.core)
     return Support(parts, *widest_paths(parts.rank, parts.steps, grounded, pairs))
 
 
@@ -39,23 +40,24 @@ def widest_paths(
     ranks: Floats, steps: Ints, grounded: Bools, pairs: tuple[Ints, Ints]
 ) -> tuple[Floats, Ints]:
     """Each part's held rank, and what it is held through. `pairs` lists contacts both ways."""
-    order = np.argsort(pairs[0])
+    order = np.argsort(pairs[0], kind="stable")
     neighbours = pairs[1][order]
     starts = np.searchsorted(pairs[0][order], np.arange(len(ranks) + 1)).tolist()
 
-    held = np.where(grounded, ranks, 0).astype(np.float32)
-    through = np.where(grounded, CORE, NOTHING)
-    queue = [(-float(held[part]), part) for part in np.flatnonzero(grounded).tolist()]
+    given, grain = ranks.tolist(), steps.tolist()
+    held = np.where(grounded, ranks, 0).tolist()
+    through = np.where(grounded, CORE, NOTHING).tolist()
+    queue = [(-held[part], part) for part in np.flatnonzero(grounded).tolist()]
     heapq.heapify(queue)
     while queue:
         _, holder = heapq.heappop(queue)
-        near = neighbours[starts[holder] : starts[holder + 1]]
-        # Holders come in falling order, so the first to reach a part is its best.
-        for part in near[through[near] == NOTHING].tolist():
-            held[part] = min(ranks[part], _storable(float(held[holder]), int(steps[part])))
-            through[part] = holder
-            heapq.heappush(queue, (-float(held[part]), part))
-    return held, through
+        for part in neighbours[starts[holder] : starts[holder + 1]].tolist():
+            # Holders come in falling order, so the first to reach a part is its best.
+            if through[part] == NOTHING:
+                held[part] = min(given[part], _storable(held[holder], grain[part]))
+                through[part] = holder
+                heapq.heappush(queue, (-held[part], part))
+    return np.array(held, np.float32), np.array(through, int)
 
 
 def _storable(rank: float, steps: int) -> float:

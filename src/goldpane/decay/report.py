@@ -1,5 +1,6 @@
 """What a bake found, for people and for programs."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -7,8 +8,8 @@ import numpy as np
 
 from goldpane.decay.held import CORE, NOTHING, Support
 from goldpane.decay.numbers import Group, group_number, shortest
-from goldpane.decay.parts import Parts
 from goldpane.errors import counted
+from goldpane.geometry.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -78,31 +79,29 @@ class BakeReport:
 def describe_parts(support: Support) -> tuple[Part, ...]:
     """In the order of the arrays of `support`."""
     parts = support.parts
-    names = dict(enumerate(_names(parts)))
-    holders = {**names, CORE: "core", NOTHING: None}
-    middles = (np.round((parts.boxes.low + parts.boxes.high) / 2, 4) + 0.0).tolist()
-    described = []
-    for row, (x, y, z) in enumerate(middles):
-        node = parts.model.nodes[parts.node[row]]
-        described.append(
-            Part(
-                name=names[row],
-                node=node.label,
-                instance=None if node.instances is None else int(parts.instance[row]),
-                group=group_number(float(parts.group[row])),
-                rank=shortest(parts.rank[row]),
-                held=shortest(support.held[row]),
-                through=holders[int(support.through[row])],
-                at=(x, y, z),
-            )
-        )
-    return tuple(described)
+    nodes = [parts.model.nodes[index] for index in parts.node.tolist()]
+    labels = [node.label for node in nodes]
+    instances = [
+        None if node.instances is None else instance
+        for node, instance in zip(nodes, parts.instance.tolist(), strict=True)
+    ]
+    groups = _each(group_number, parts.group)
+    ranks = _each(shortest, np.concatenate([parts.rank, support.held]))
+    names = list(map(_name, labels, groups, instances))
+    holders = {**dict(enumerate(names)), CORE: "core", NOTHING: None}
+    through = [holders[holder] for holder in support.through.tolist()]
+    middles = np.round((parts.boxes.low + parts.boxes.high) / 2, 4) + 0.0
+    places = zip(*middles.T.tolist(), strict=True)
+    given, held = ranks[: len(parts)], ranks[len(parts) :]
+    return tuple(map(Part, names, labels, instances, groups, given, held, through, places))
 
 
-def _names(parts: Parts) -> list[str]:
-    names = []
-    for index, instance, group in zip(parts.node, parts.instance, parts.group, strict=True):
-        node = parts.model.nodes[index]
-        copy = "" if node.instances is None else f", instance {instance}"
-        names.append(f"{node.label} (group {group_number(float(group))}{copy})")
-    return names
+def _each(convert: Callable[[float], float], values: Floats) -> list[float]:
+    """Parts share few values, so each is converted once."""
+    distinct, which = np.unique(values, return_inverse=True)
+    converted = list(map(convert, distinct.tolist()))
+    return [converted[index] for index in which.tolist()]
+
+
+def _name(label: str, group: Group, instance: int | None) -> str:
+    return f"{label} (group {group}{'' if instance is None else f', instance {instance}'})"
