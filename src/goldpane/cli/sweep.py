@@ -1,6 +1,7 @@
 """`goldpane sweep`."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import click
@@ -13,7 +14,7 @@ from goldpane.files import shown
 from goldpane.sweep import report
 from goldpane.sweep.axes import parse_axis
 from goldpane.sweep.run import Options, run_sweep
-from goldpane.sweep.sheet import check_destination, write_sweep
+from goldpane.sweep.sheet import Output
 from goldpane.sweep.subject import find_shot
 
 
@@ -69,21 +70,24 @@ def command(
     goldpane sweep wall.glb --shader decay.gdshader missing=0:1:9 --held --out sheet.png
     goldpane sweep waves.frag time=0:2:24 --out waves.gif
     """
-    if out:
-        check_destination(out)
+    output = Output(out, animate, marks=not no_marks) if out else None
     axes = [parse_axis(text) for text in parameters]
     options = Options(
         held, not no_jumps, decay_uniform, Channels.named(group_channel, rank_channel)
     )
-    sweep = run_sweep(find_shot(source, name, shaders, _size(size)), axes, options, with_progress)
-    if out:
-        write_sweep(sweep, out, animate=animate, marks=not no_marks)
+    shot = find_shot(source, name, shaders, _size(size))
+    if output:
+        sweep = run_sweep(shot, axes, options, with_progress, partial(output.check_size, shot.size))
+        output.write(sweep)
+    else:
+        sweep = run_sweep(shot, axes, options, with_progress)
     for warning in sweep.warnings:
         warn(warning)
     if as_json:
         print_json(report.as_json(sweep) | {"out": out and shown(out)})
     else:
-        click.echo("\n".join(filter(None, [report.as_text(sweep), out and f"wrote {shown(out)}"])))
+        for line in [*report.as_lines(sweep), *([f"wrote {shown(out)}"] if out else [])]:
+            click.echo(line)
 
 
 def _size(text: str | None) -> tuple[int, int] | None:

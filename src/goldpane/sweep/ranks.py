@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from goldpane.decay.bake import baked
-from goldpane.decay.held import NOTHING, Support, find_support
+from goldpane.decay.held import Support, find_support
 from goldpane.decay.parts import Channels
 from goldpane.decay.report import Part, describe_parts
 from goldpane.errors import GoldpaneError
@@ -17,7 +17,8 @@ from goldpane.geometry.transform import placement, transform_points
 from goldpane.gltf.model import Model
 from goldpane.scene.references import Folders, ModelReference
 from goldpane.scene.shot import DrawSpec, Shot
-from goldpane.scene.staging import stage
+from goldpane.scene.staging import Staged, stage
+from goldpane.scene.uniforms import parameter_for
 
 Rectangle = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
@@ -52,52 +53,54 @@ class Ranks:
         return stages
 
 
-def find_ranks(shot: Shot, channels: Channels) -> Ranks:
-    job = stage(shot).job
-    to_clip = projection(job.lens, shot.size[0] / shot.size[1]) @ job.view
+def find_ranks(shot: Shot, uniform: str, channels: Channels) -> Ranks:
+    staged = stage(shot)
+    to_clip = projection(staged.job.lens, shot.size[0] / shot.size[1]) @ staged.job.view
     parts: list[Part] = []
     floaters, warnings = [], []
-    for draw in shot.draw:
-        if (model := _colored_model(draw)) is None:
-            continue
+    for number, (model, labels) in _decaying(shot, staged, uniform).items():
+        draw = shot.draw[number]
         try:
             support = find_support(baked(model) if draw.bake else model, channels)
         except GoldpaneError as error:
             warnings.append(f"no ranks are listed, since {error.cause}")
             continue
-        described, views = describe_parts(support), to_clip @ _placements(draw)
-        parts += described
-        loose = (support.held < support.parts.rank) | (support.through == NOTHING)
-        floaters += [
-            Floater(described[row], _on_screen(support, row, views, shot.size))
-            for row in np.flatnonzero(loose).tolist()
-        ]
+        views = to_clip @ _placements(draw)
+        for row, part in enumerate(describe_parts(support)):
+            if part.node not in labels:
+                continue
+            parts.append(part)
+            if part.held < part.rank or part.through is None:
+                floaters.append(Floater(part, _on_screen(support, row, views, shot.size)))
     return Ranks(tuple(dict.fromkeys(parts)), tuple(floaters), tuple(warnings))
 
 
-def as_given_and_as_held(shot: Shot, channels: Channels) -> tuple[Shot, Shot]:
-    given, held = [], []
-    for draw in shot.draw:
-        model = _colored_model(draw)
-        if model is not None:
-            draw = replace(draw, bake=False, ranked=True)
-        given.append(draw)
-        if model is not None:
-            draw = replace(draw, model=ModelReference(baked(model, channels), Folders()))
-        held.append(draw)
-    if all(first is second for first, second in zip(given, held, strict=True)):
+def as_given_and_as_held(shot: Shot, uniform: str, channels: Channels) -> tuple[Shot, Shot]:
+    decaying = _decaying(shot, stage(shot), uniform)
+    if not decaying:
         raise GoldpaneError(
-            "--held needs a ranked model, and nothing drawn has vertex colours", "Leave --held out."
+            f"--held needs a ranked model, and nothing drawn with '{uniform}' has vertex colours",
+            "Leave --held out.",
         )
+    given, held = list(shot.draw), list(shot.draw)
+    for number, (model, _) in decaying.items():
+        given[number] = replace(shot.draw[number], bake=False, ranked=True)
+        reference = ModelReference(baked(model, channels), Folders())
+        held[number] = replace(given[number], model=reference)
     return replace(shot, draw=tuple(given)), replace(shot, draw=tuple(held))
 
 
-def _colored_model(draw: DrawSpec) -> Model | None:
-    if draw.model is None:
-        return None
-    model = draw.model.load()
-    primitives = (primitive for node in model.nodes for primitive in node.mesh.primitives)
-    return model if any(primitive.colors is not None for primitive in primitives) else None
+def _decaying(shot: Shot, staged: Staged, uniform: str) -> dict[int, tuple[Model, set[str]]]:
+    """By draw, its model and those coloured nodes that show, under a shader that has `uniform`."""
+    found: dict[int, tuple[Model, set[str]]] = {}
+    for item in staged.placed:
+        reference = shot.draw[item.draw].model
+        has_colors = item.primitive is not None and item.primitive.colors is not None
+        if reference and has_colors and parameter_for(item.call.program, uniform):
+            if item.draw not in found:
+                found[item.draw] = reference.load(), set()
+            found[item.draw][1].add(item.label)
+    return dict(sorted(found.items()))
 
 
 def _placements(draw: DrawSpec) -> Floats:
@@ -105,7 +108,8 @@ def _placements(draw: DrawSpec) -> Floats:
     if draw.instances is None:
         return matrix[None]
     copies = [placement(each.position, each.rotation, each.scale.xyz) for each in draw.instances]
-    return matrix @ np.reshape(copies, (-1, 4, 4))
+    placements: Floats = matrix @ np.reshape(copies, (-1, 4, 4))
+    return placements
 
 
 def _on_screen(

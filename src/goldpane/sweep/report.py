@@ -1,19 +1,20 @@
 """What a sweep found, as text and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from goldpane.decay.report import Part
 from goldpane.errors import counted
 from goldpane.suite.shots_file import spelt
+from goldpane.sweep.axes import describe_point
 from goldpane.sweep.run import Sweep
 
 _MOST_NAMES = 6
 
 
-def as_text(sweep: Sweep) -> str:
-    return "\n".join([*_stage_lines(sweep), *_jump_lines(sweep)])
+def as_lines(sweep: Sweep) -> list[str]:
+    return [*_stage_lines(sweep), *_jump_lines(sweep)]
 
 
 def as_json(sweep: Sweep) -> dict[str, Any]:
@@ -21,7 +22,7 @@ def as_json(sweep: Sweep) -> dict[str, Any]:
         "parameters": {axis.name: list(map(_plain, axis.values)) for axis in sweep.axes},
         "frames": [
             {
-                "values": {name: _plain(value) for name, value in frame.point.items()},
+                "values": _point(frame.point),
                 "ranks": frame.variant or None,
                 "changed_pixels": frame.changed,
                 "floating": [floater.part.name for floater in frame.floating],
@@ -35,10 +36,11 @@ def as_json(sweep: Sweep) -> dict[str, Any]:
         ],
         "floating": [asdict(part) for part in _floating(sweep)],
         "jumps": [
-            {"parameter": name, "at": jump.at, **asdict(jump)}
-            for name, jumps in sweep.jumps.items()
-            for jump in jumps
+            {"parameter": line.name, "at": jump.at, **asdict(jump), "where": _point(line.others)}
+            for line in sweep.searched
+            for jump in line.jumps
         ],
+        "unresolved": {line.name: line.unresolved for line in sweep.searched},
         "warnings": list(sweep.warnings),
     }
 
@@ -68,13 +70,23 @@ def _stage_lines(sweep: Sweep) -> Iterator[str]:
 
 
 def _jump_lines(sweep: Sweep) -> Iterator[str]:
-    for name, jumps in sweep.jumps.items():
-        if not jumps:
-            yield f"no jump found along {name}"
-        for jump in jumps:
-            where = "just above" if jump.at == jump.below else "at"
+    for line in sweep.searched:
+        where = f" ({describe_point(line.others)})" if line.others else ""
+        if not line.jumps:
+            yield f"no jump found along {line.name}{where}"
+        for jump in line.jumps:
+            side = "just above" if jump.at == jump.below else "at"
             amount = counted(jump.pixels, "pixel")
-            yield f"the picture jumps {where} {name} = {spelt(jump.at)}: {amount}"
+            yield f"the picture jumps {side} {line.name} = {spelt(jump.at)}{where}: {amount}"
+        if line.unresolved:
+            yield (
+                f"so much moves along {line.name} that a jump of up to {line.unresolved} levels"
+                " could be missed; a narrower range is searched more closely"
+            )
+
+
+def _point(point: Mapping[str, object]) -> dict[str, object]:
+    return {name: _plain(value) for name, value in point.items()}
 
 
 def _plain(value: object) -> object:

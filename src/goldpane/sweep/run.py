@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,12 +17,8 @@ from goldpane.scene.render import render_shot
 from goldpane.scene.shot import Shot
 from goldpane.scene.staging import stage
 from goldpane.sweep.axes import Axis, choose_axes, describe_point
-from goldpane.sweep.jumps import Jump, Sample, find_jumps
+from goldpane.sweep.lines import Line, Progress, search_line
 from goldpane.sweep.ranks import Floater, Ranks, as_given_and_as_held, find_ranks
-
-Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
-
-_MOST_JUMPS = 64
 
 
 @dataclass(frozen=True)
@@ -52,8 +48,7 @@ class Sweep:
     """The first axis runs along each."""
     decay_uniform: str
     ranks: Ranks
-    jumps: Mapping[str, Sequence[Jump]]
-    """By parameter; one that was not searched is absent."""
+    searched: Sequence[Line]
     warnings: Sequence[str]
 
 
@@ -62,53 +57,62 @@ def run_sweep(
     given: Sequence[Axis],
     options: Options,
     progress: Progress = lambda items, _total, _doing: items,
+    check_grid: Callable[[int, int], None] = lambda _columns, _rows: None,
 ) -> Sweep:
-    axes, fixed = choose_axes(given, shot.sweep)
+    """`check_grid` may refuse the sweep before anything is drawn."""
+    axes, fixed = choose_axes(given, shot.sweep, stage(shot).programs)
     frames = math.prod(len(axis.values) for axis in axes) * (2 if options.held else 1)
     limits.SWEEP_FRAMES.check(frames, "the sweep")
     limits.SWEEP_PIXELS.check(frames * math.prod(shot.size), "the sweep")
+    check_grid(len(axes[0].values), frames // len(axes[0].values))
     shot = shot.at(fixed | {axis.name: axis.values[0] for axis in axes})
-    decays = any(axis.name == options.decay_uniform for axis in axes)
-    if options.held and not decays:
-        raise GoldpaneError(
-            f"--held compares ranks, but '{options.decay_uniform}' is not swept",
-            "Sweep it, or name the uniform that ranks are compared with in --decay-uniform.",
-        )
-    variants = {"": shot}
-    if options.held:
-        as_given, as_held = as_given_and_as_held(shot, options.channels)
-        variants = {"as given": as_given, "as held": as_held}
-    ranks = {
-        name: find_ranks(variant, options.channels) if decays else Ranks()
-        for name, variant in variants.items()
-    }
-    main = next(iter(variants))
-    warnings = list(ranks[main].warnings)
+    variants = _variants(shot, axes, options)
+    main, main_ranks = next(iter(variants.values()))
+    warnings = list(main_ranks.warnings)
 
     rows: list[list[Frame]] = []
     plan = itertools.product(_row_points(axes), variants, enumerate(axes[0].values))
     for row_point, name, (column, value) in progress(plan, frames, "Rendering"):
-        point = {axes[0].name: value, **row_point}
-        pixels = _rendered(variants[name], point, warnings)
+        point, (variant, ranks) = {axes[0].name: value, **row_point}, variants[name]
+        pixels = _rendered(variant, point, warnings)
         if column == 0:
             rows.append([])
         changed = int(changed_mask(rows[-1][-1].pixels, pixels).sum()) if column else None
-        floating = [f for f in ranks[name].floaters if f.floats_at(point[options.decay_uniform])]
+        floating = [f for f in ranks.floaters if f.floats_at(point[options.decay_uniform])]
         rows[-1].append(Frame(point, name, pixels, changed, tuple(floating)))
 
-    grid = rows[:: len(variants)]
-    jumps = {}
-    for axis, lines in zip(axes, (grid, list(zip(*grid, strict=True))), strict=False):
-        varying = [line for line in lines if _varies(line)]
-        if not varying and len(axis.values) > 1:
+    across = rows[:: len(variants)]
+    down = [list(column) for column in zip(*across, strict=True)]
+    searched = []
+    for axis, lines in zip(axes, (across, down), strict=False):
+        line = next(filter(_varies, lines), None)
+        if line is None and len(axis.values) > 1:
             warnings.append(f"'{axis.name}' changes nothing: the picture is the same at each value")
-        if options.jumps and all(isinstance(value, int | float) for value in axis.values):
-            likely = list(ranks[main].stages()) if axis.name == options.decay_uniform else []
-            search = _jumps(variants[main], axis.name, (varying or lines)[0], likely, progress)
-            jumps[axis.name] = list(itertools.islice(search, _MOST_JUMPS))
-            if len(jumps[axis.name]) == _MOST_JUMPS:
-                warnings.append(f"the search along '{axis.name}' stopped at {_MOST_JUMPS} jumps")
-    return Sweep(axes, rows, options.decay_uniform, ranks[main], jumps, [*dict.fromkeys(warnings)])
+        if line and options.jumps:
+            others = {name: value for name, value in line[0].point.items() if name != axis.name}
+            likely = list(main_ranks.stages()) if axis.name == options.decay_uniform else []
+            pictures = [frame.pixels for frame in line]
+            if found := search_line(main, axis, others, pictures, likely, progress):
+                searched.append(found)
+    return Sweep(
+        axes, rows, options.decay_uniform, main_ranks, searched, [*dict.fromkeys(warnings)]
+    )
+
+
+def _variants(shot: Shot, axes: Sequence[Axis], options: Options) -> dict[str, tuple[Shot, Ranks]]:
+    uniform, channels = options.decay_uniform, options.channels
+    if all(axis.name != uniform for axis in axes):
+        if options.held:
+            raise GoldpaneError(
+                f"--held compares ranks, but '{uniform}' is not swept",
+                "Sweep it, or name the uniform that ranks are compared with in --decay-uniform.",
+            )
+        return {"": (shot, Ranks())}
+    shots = {"": shot}
+    if options.held:
+        as_given, as_held = as_given_and_as_held(shot, uniform, channels)
+        shots = {"as given": as_given, "as held": as_held}
+    return {name: (each, find_ranks(each, uniform, channels)) for name, each in shots.items()}
 
 
 def _row_points(axes: Sequence[Axis]) -> list[dict[str, object]]:
@@ -128,17 +132,3 @@ def _rendered(shot: Shot, point: Mapping[str, object], warnings: list[str]) -> P
 
 def _varies(line: Sequence[Frame]) -> bool:
     return any(not np.array_equal(frame.pixels, line[0].pixels) for frame in line[1:])
-
-
-def _jumps(
-    shot: Shot, name: str, line: Sequence[Frame], likely: list[float], progress: Progress
-) -> Iterator[Jump]:
-    def draw(value: float) -> Pixels:
-        return render_shot(shot.at({**line[0].point, name: value})).pixels
-
-    types = {p.parameters[name].type for p in stage(shot).programs if name in p.parameters}
-    whole = not types.isdisjoint({"int", "uint", "bool"})
-    samples = [Sample(float(frame.point[name]), frame.pixels) for frame in line]
-    intervals = itertools.pairwise(sorted(samples, key=lambda sample: sample.value))
-    for low, high in progress(intervals, len(samples) - 1, f"Bisecting {name}"):
-        yield from find_jumps(draw, low, high, whole=whole, likely=likely)

@@ -3,8 +3,10 @@
 import io
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -26,39 +28,58 @@ _RING_MARGIN = 5
 _COLUMNS = 6
 _ANIMATION_MS, _SHORTEST_FRAME_MS, _LONGEST_FRAME_MS = 4000, 40, 500
 
-Cells = Sequence[Sequence[Image.Image]]
+T = TypeVar("T")
+Grid: TypeAlias = Sequence[Sequence[T]]
 
 
-def check_destination(path: Path) -> None:
-    if path.suffix.lower() not in (".png", ".gif", ".apng"):
-        raise GoldpaneError(
-            f"{shown(path)} is no name for a sheet or an animation",
-            "End it with .png for a sheet, or with .gif or .apng for an animation.",
-        )
+@dataclass(frozen=True)
+class Output:
+    """A sheet, or an animation in which the first parameter runs and the rows lie side by side."""
 
+    path: Path
+    animate: bool = False
+    marks: bool = True
 
-def write_sweep(sweep: Sweep, path: Path, *, animate: bool = False, marks: bool = True) -> None:
-    """In an animation the first parameter runs in time, and the sheet's rows lie side by side."""
-    check_destination(path)
-    cells = [
-        [_cell(frame, before, marks) for frame, before in zip(row, [None, *row], strict=False)]
-        for row in sweep.rows
-    ]
-    suffix, buffer = path.suffix.lower(), io.BytesIO()
-    if animate or suffix != ".png":
-        first, *rest = (_joined(_wrapped(column)) for column in zip(*cells, strict=True))
+    def __post_init__(self) -> None:
+        if self.path.suffix.lower() not in (".png", ".gif", ".apng"):
+            raise GoldpaneError(
+                f"{shown(self.path)} is no name for a sheet or an animation",
+                "End it with .png for a sheet, or with .gif or .apng for an animation.",
+            )
+
+    def check_size(self, frame: tuple[int, int], columns: int, rows: int) -> None:
+        page = self._pages([range(columns)] * rows)[0]
+        limits.PICTURE_SIDE.check(max(_page_size(page, _cell_size(frame))), "the sheet")
+
+    def write(self, sweep: Sweep) -> None:
+        cells = [
+            [_cell(now, before, self.marks) for now, before in zip(row, [None, *row], strict=False)]
+            for row in sweep.rows
+        ]
+        first, *rest = map(_joined, self._pages(cells))
+        buffer, kind = io.BytesIO(), "GIF" if self.path.suffix.lower() == ".gif" else "PNG"
         pace = min(max(_ANIMATION_MS // len(cells[0]), _SHORTEST_FRAME_MS), _LONGEST_FRAME_MS)
-        kind = "GIF" if suffix == ".gif" else "PNG"
-        first.save(buffer, kind, save_all=True, append_images=rest, duration=pace, loop=0)
-    else:
-        _joined(_wrapped(cells[0]) if len(cells) == 1 else cells).save(buffer, "PNG")
-    write_atomic(path, buffer.getvalue())
+        first.save(buffer, kind, save_all=bool(rest), append_images=rest, duration=pace, loop=0)
+        write_atomic(self.path, buffer.getvalue())
+
+    def _pages(self, cells: Grid[T]) -> list[Grid[T]]:
+        if self.animate or self.path.suffix.lower() != ".png":
+            return [_wrapped(column) for column in zip(*cells, strict=True)]
+        return [_wrapped(cells[0]) if len(cells) == 1 else cells]
+
+
+def _cell_size(frame: tuple[int, int]) -> tuple[int, int]:
+    return max(frame[0], _LEAST_WIDTH), frame[1] + 3 * _LINE
+
+
+def _page_size(page: Grid[object], cell: tuple[int, int]) -> tuple[int, int]:
+    return _GAP + (cell[0] + _GAP) * len(page[0]), _GAP + (cell[1] + _GAP) * len(page)
 
 
 def _cell(frame: Frame, before: Frame | None, marks: bool) -> Image.Image:
     """A frame over its label, what changed, and what floats."""
     picture = _marked(frame, before) if marks else Image.fromarray(frame.pixels)
-    cell = Image.new("RGB", (max(picture.width, _LEAST_WIDTH), picture.height + 3 * _LINE), _PAPER)
+    cell = Image.new("RGB", _cell_size(picture.size), _PAPER)
     cell.paste(picture, mask=picture)
     label = ", ".join(filter(None, [describe_point(frame.point), frame.variant]))
     lines = [(label, _INK)]
@@ -86,8 +107,9 @@ def _marked(frame: Frame, before: Frame | None) -> Image.Image:
     for floater in frame.floating:
         for left, top, right, bottom in floater.places:
             x, y = (left + right) / 2, (top + bottom) / 2
-            radius = math.hypot(right - x, bottom - y) + _RING_MARGIN
-            pen.circle((x, y), radius, outline=RING_COLOR, width=3)
+            # The least ellipse through a rectangle's corners is √2 times as large.
+            wide, high = (half * math.sqrt(2) + _RING_MARGIN for half in (right - x, bottom - y))
+            pen.ellipse((x - wide, y - high, x + wide, y + high), outline=RING_COLOR, width=3)
     return picture
 
 
@@ -103,17 +125,15 @@ def _outline(before: Pixels, after: Pixels) -> Bools:
     return outline
 
 
-def _wrapped(cells: Sequence[Image.Image]) -> Cells:
+def _wrapped(cells: Sequence[T]) -> Grid[T]:
     rows = math.ceil(len(cells) / max(_COLUMNS, math.isqrt(len(cells))))
     columns = math.ceil(len(cells) / rows)
     return [cells[start : start + columns] for start in range(0, len(cells), columns)]
 
 
-def _joined(cells: Cells) -> Image.Image:
+def _joined(cells: Grid[Image.Image]) -> Image.Image:
     across, down = (side + _GAP for side in cells[0][0].size)
-    size = _GAP + across * len(cells[0]), _GAP + down * len(cells)
-    limits.PICTURE_SIDE.check(max(size), "the sheet")
-    sheet = Image.new("RGB", size, _PAPER)
+    sheet = Image.new("RGB", _page_size(cells, cells[0][0].size), _PAPER)
     for y, row in enumerate(cells):
         for x, cell in enumerate(row):
             sheet.paste(cell, (_GAP + x * across, _GAP + y * down))
