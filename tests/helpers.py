@@ -1,5 +1,7 @@
 """Small shaders, models and shots files that tests of several packages share."""
 
+import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -99,3 +101,15 @@ def goldpane(*args, **options):
     """Runs the command in a process of its own, as a user would."""
     command = [sys.executable, "-m", "goldpane", *map(str, args)]
     return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
+
+
+def capped(*args, megabytes=1000, seconds=10):
+    """Runs the command with only so much memory, and so much CPU time, for each process."""
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20,) * 2)
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds,) * 2)
+
+    # Each thread's stack counts as memory, and there would be a thread for each core.
+    threads = {"OPENBLAS_NUM_THREADS": "1", "LP_NUM_THREADS": "1"}
+    return goldpane(*args, preexec_fn=cap, env=os.environ | threads)

@@ -11,6 +11,7 @@ from PIL import Image
 
 import goldpane
 from goldpane.gl.client import Renderer
+from tests import helpers
 from tests.helpers import corners_picture, edit, fragment, square, write
 
 
@@ -122,3 +123,19 @@ def test_a_copied_project_does_not_trust_the_originals_files(passed, project, cl
 def test_skipped_shots_are_reported_as_such(passed, cli):
     assert cli("test", "--changed").output == "0 passed, 0 failed, 3 skipped as unchanged\n"
     assert cli("test").output == "3 passed, 0 failed\n"
+
+
+def test_a_swept_picture_of_the_same_name_from_another_folder_reruns(passed, cli):
+    edit("a.shots.toml", "time = 1", 'sweep.map = ["map.png"]')
+    cli("test"), cli("accept"), cli("test")
+    repaint(write("other/map.png", ""))
+    edit("a.shots.toml", '["map.png"]', '["other/map.png"]')
+    assert statuses(cli)["subject"] == "changed"
+
+
+def test_a_run_that_skips_everything_loads_no_array_or_picture_library(passed):
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    result = helpers.goldpane("test", "--changed", env=environment)
+    assert "3 skipped" in result.stdout
+    imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    assert imported & {"click", "numpy", "PIL"} == {"click"}

@@ -49,6 +49,7 @@ def test_a_hung_shader_costs_one_shot(cli):
     write(
         "a.shots.toml",
         """
+        shot.before = { size = [8, 8], draw = [{ shader = "shader.frag" }] }
         shot.stuck = { size = [1024, 1024], timeout = 1, draw = [{ shader = "endless.frag" }] }
         shot.fine = { size = [8, 8], draw = [{ shader = "shader.frag" }] }
         """,
@@ -56,6 +57,7 @@ def test_a_hung_shader_costs_one_shot(cli):
     result = cli("test")
     assert result.exit_code == 2
     assert "a/stuck could not run:\n  drawing timed out after 1 s" in result.output
+    assert "a/before has no golden yet" in result.output
     assert "a/fine has no golden yet" in result.output
     assert Path(".goldpane/report.html").exists()
 

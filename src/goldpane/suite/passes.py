@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -15,6 +15,7 @@ from goldpane.gl.client import shared_renderer
 from goldpane.project import Project
 from goldpane.suite.plan import Planned
 from goldpane.suite.results import Fingerprint
+from goldpane.suite.shots_file import ShotsFile
 
 
 class LastPasses:
@@ -53,9 +54,14 @@ def remember(project: Project, outcomes: Mapping[str, Fingerprint | None]) -> No
 
 def _settings(step: Planned) -> str:
     """Those of the shot itself and of any that it is held against."""
-    others = filter(None, (step.case.shot.same_as, step.case.shot.differs_from))
+    shot = step.case.shot
+    return _tables_digest(step.source, step.case.shot_name, shot.same_as, shot.differs_from)
+
+
+@lru_cache(maxsize=1)  # The pictures of a sweep come in a row, and share their table.
+def _tables_digest(source: ShotsFile, *names: str | None) -> str:
     try:
-        return _digest_of([own_settings(step), *map(step.source.table, others)])
+        return _digest_of([source.table(name) for name in names if name is not None])
     except GoldpaneError:
         return ""  # Matches no pass, so the shot runs and the error is told.
 

@@ -5,6 +5,7 @@ because Mesa 22 drops that directive's file number from its errors.
 """
 
 import re
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ _DROPPED = re.compile(
 )
 _VERSION = re.compile(r"\s*#\s*version\b")
 _DEFAULT_VERSION = "#version 330 core"
+# Following an include takes time even if the file is empty, so it counts towards the limit.
+_TOKENS_FOR_AN_INCLUDE = 20
 
 
 class Line(NamedTuple):
@@ -60,7 +63,7 @@ def read_lines(path: Path, read: ReadText) -> list[Line]:
 
 def with_includes(lines: list[Line], path: Path, read: ReadText) -> list[Line]:
     """`lines`, which come from `path`, with each include replaced by the file it names."""
-    expansion = _Expansion(read)
+    expansion = _Expansion(path, read)
     expansion.add(lines, (path,))
     return expansion.lines
 
@@ -71,17 +74,19 @@ class _Expansion:
     So it only counts where the driver reaches it, and not behind an include guard or an `#if 0`.
     """
 
-    def __init__(self, read: ReadText) -> None:
+    def __init__(self, shader: Path, read: ReadText) -> None:
         self.lines: list[Line] = []
+        self._name = shown(shader)
+        self._find = cache(partial(_find, shader))
         self._read = read
         self._files: dict[Path, list[Line]] = {}
         self._once: set[Path] = set()
         self._tokens = 0
 
     def add(self, lines: list[Line], chain: tuple[Path, ...]) -> None:
-        limits.INCLUDE_DEPTH.check(len(chain) - 1, shown(chain[0]))
-        self._tokens += sum(len(line.text.split()) or 1 for line in lines)
-        limits.SHADER_TOKENS.check(self._tokens, shown(chain[0]))
+        limits.INCLUDE_DEPTH.check(len(chain) - 1, self._name)
+        self._tokens += _TOKENS_FOR_AN_INCLUDE + sum(len(line.text.split()) or 1 for line in lines)
+        limits.SHADER_TOKENS.check(self._tokens, self._name)
         for line in lines:
             if _PRAGMA_ONCE.match(line.text):
                 self._once.add(chain[-1])
@@ -91,7 +96,7 @@ class _Expansion:
                 self.lines.append(line)
 
     def _include(self, name: str, line: Line, chain: tuple[Path, ...]) -> None:
-        path = next(filter(exists, _candidates(name, chain)), None)
+        path = self._find(chain[-1], name)
         if path is None:
             self.lines.append(Line(f"#error the included file {name} does not exist", line.origin))
         elif path in self._once:
@@ -107,8 +112,8 @@ class _Expansion:
             self.add(self._files[path], (*chain, path))
 
 
-def _candidates(name: str, chain: tuple[Path, ...]) -> list[Path]:
+def _find(shader: Path, including: Path, name: str) -> Path | None:
     """Beside the including file, beside the shader, then from the project's root."""
-    root = Project.around(chain[0].parent).root
-    beside = [absolute(name, including.parent) for including in (chain[-1], chain[0])]
-    return [*beside, absolute(name.lstrip("/"), root)]
+    root = Project.around(shader.parent).root
+    beside = [absolute(name, file.parent) for file in (including, shader)]
+    return next(filter(exists, [*beside, absolute(name.lstrip("/"), root)]), None)
