@@ -48,16 +48,16 @@ def doubling_includes():
     return 'draw = [{ shader = "shader.frag" }]'
 
 
-DOUBLING = "".join(f"#define M{n + 1} (M{n} + M{n})\n" for n in range(40)) + "#define M0 1.0\n"
+TENFOLD = "#define M0 1.0\n" + "".join(f"#define M{n + 1} {f' + M{n}' * 10}\n" for n in range(12))
 
 
-def doubling_macros():
-    fragment("vec4(M40)", DOUBLING)
+def growing_macros():
+    fragment("vec4(M12)", TENFOLD)
     return 'draw = [{ shader = "shader.frag" }]'
 
 
-def doubling_godot_macros():
-    write("a.gdshader", f"shader_type canvas_item;\n{DOUBLING}void fragment() {{ COLOR.r = M40; }}")
+def growing_godot_macros():
+    write("a.gdshader", f"shader_type canvas_item;\n{TENFOLD}void fragment() {{ COLOR.r = M12; }}")
     return 'draw = [{ shader = "a.gdshader" }]'
 
 
@@ -70,8 +70,8 @@ def doubling_godot_macros():
         (huge_sweep, limits.SWEEP_FRAMES),
         (deep_includes, limits.INCLUDE_DEPTH),
         (doubling_includes, limits.SHADER_TOKENS),
-        (doubling_macros, limits.SHADER_TOKENS),
-        (doubling_godot_macros, limits.SHADER_TOKENS),
+        (growing_macros, limits.SHADER_TOKENS),
+        (growing_godot_macros, limits.SHADER_TOKENS),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )
