@@ -71,7 +71,6 @@ def growing_godot_macros():
         (deep_includes, limits.INCLUDE_DEPTH),
         (doubling_includes, limits.SHADER_TOKENS),
         (growing_macros, limits.SHADER_TOKENS),
-        (growing_godot_macros, limits.SHADER_TOKENS),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
 )
@@ -80,6 +79,13 @@ def test_a_shot_past_a_limit_is_refused(shot, limit):
     result = capped("test")
     assert result.returncode == 2
     assert f"{limit.unit}; the limit is {limit.most:,}" in result.stdout
+
+
+def test_a_godot_shaders_macros_are_stopped_by_godots_own_limit():
+    write("a.shots.toml", f"[shot.a]\n{growing_godot_macros()}")
+    result = capped("test")
+    assert result.returncode == 2
+    assert "a.gdshader:15: the macro" in result.stdout
 
 
 def test_the_manual_states_every_limit(repository):

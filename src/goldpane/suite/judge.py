@@ -84,6 +84,7 @@ class Judge:
             headline = f"should be the same as {other_name}, and differs: {comparison.summary}"
         details = explain.where_it_changed(comparison, other.parts, self.picture.parts)
         verdict = self._with_pictures(status, headline, details)
+        verdict.result.against = other_name
         png = Stamp.of(other, self.slot.project).onto(other.pixels)
         return self._with_expected(verdict, png, other.pixels, comparison)
 
@@ -114,6 +115,7 @@ class Judge:
     def _with_pictures(self, status: Status, headline: str, details: list[str]) -> Verdict:
         verdict = self._verdict(status)
         verdict.result.headline, verdict.result.details = headline, details
+        verdict.result.region = self.standard.region
         _attach(verdict, "actual", self._stamp().onto(self.picture.pixels))
         return verdict
 

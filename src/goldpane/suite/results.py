@@ -29,6 +29,10 @@ class Result(msgspec.Struct, kw_only=True, omit_defaults=True):
     shot: str = ""
     point: dict[str, str] = {}
     """Its values in the shot's sweep."""
+    against: str = ""
+    """The shot whose picture stood in for a golden."""
+    region: tuple[int, int, int, int] | None = None
+    """The only part that was compared."""
     headline: str = ""
     """What follows the name in a sentence. A pass has one only if there is something to tell."""
     details: list[str] = []
