@@ -76,7 +76,8 @@ def _what(before: list[Part | None], after: list[Part | None]) -> str:
 
 
 def _named(parts: list[Part | None]) -> str:
-    return _listed([str(part) if part else "the background" for part in parts])
+    # Two draws of one model have parts that read alike.
+    return _listed(list(dict.fromkeys(str(part or "the background") for part in parts)))
 
 
 def _listed(names: list[str]) -> str:
