@@ -186,6 +186,10 @@ def test_coverage_is_shown_and_written_with_the_shots_of_each_line(cli):
     result = cli("mutate", "--coverage")
     assert "x.frag 5/6 3/6 9; a branch at 8" in " ".join(result.stdout.split())
     assert "83.3% of lines ran" in result.stdout
+    assert "   6  128 |     if (mode == 1)    (branches 64 / 64)\n" in result.stdout
+    assert "   7   64 |         color.r = 0.0;    (only in x/modes[mode=1])\n" in result.stdout
+    shots = mutate(cli, "--coverage")["coverage"][0]["shots"]
+    assert (shots["7"], shots["9"]) == (["x/modes[mode=1]"], [])
     (file,) = json.loads(Path(".goldpane/coverage.json").read_text())["files"]
     assert file["lines"][6]["shots"] == ["x/modes[mode=1]"]
     assert "color.r = 0.0;" in Path(".goldpane/report.html").read_text()

@@ -21,8 +21,9 @@ from tests.mutate.helpers import afters, mutants
         ("comparison", "k = step(a, b);", ["k = (1.0 - step(a, b));"]),
         ("operator", "k += a*b;", ["k -= a*b;", "k += a/b;"]),
         ("operator", "k = a+-b;", ["k = a- -b;", "k = a+b;"]),
-        ("operator", "k = a */* why */b;", ["k = a /          b;"]),
+        ("operator", "k = a */* why */b;", ["k = a / /* why */b;"]),
         ("operator", "mat2 m; m * v;", ["mat2 m; transpose(m) * v;", "mat2 m; m / v;"]),
+        ("operator", "/* so */ k = /* half */ a / b; // why", ["k = /* half */ a * b;"]),
         ("operator", "return-a;", ["return a;"]),
         ("operator", "k = a * 1.0 + 0.0;", []),
         ("constant", "f(1e-3, true);", ["f(0.501, true);", "f(1e-3, false);"]),
@@ -31,11 +32,11 @@ from tests.mutate.helpers import afters, mutants
         ("condition", "if (a || b) f();", ["if (!(a || b)) f();"]),
         ("condition", "if (!a) f();", ["if (a) f();"]),
         ("condition", "f(a, g(b) < c ? d : e);", ["f(a, !(g(b) < c) ? d : e);"]),
-        ("discard", "if (a) discard; else f();", ["if (a) { /* discard; */ } else f();"]),
-        ("statement", "vec3 k; k = f(/* why */);", ["vec3 k; /* k = f(         ); */"]),
-        ("statement", "if (a) return b; return c;", ["if (a) { /* return b; */ } return c;"]),
+        ("discard", "if (a) discard; else f();", ["if (a) { } else f();"]),
+        ("statement", "vec3 k; k = f(/* why */);", ["vec3 k; { }"]),
+        ("statement", "if (a) return b; return c;", ["if (a) { } return c;"]),
         ("statement", "switch (k) { case 0: break; }", []),
-        ("statement", "while (k) { break; }", ["while (k) { /* break; */ }"]),
+        ("statement", "while (k) { break; }", ["while (k) { { } }"]),
         ("statement", "for (int i; a; i++) {}", []),
         ("components", "k = a.xyz + light.tint;", ["k = a.yxz + light.tint;"]),
         ("function", "k = normalize(a);", ["k = (a);"]),
@@ -88,7 +89,7 @@ def test_macros_are_mutated_where_they_are_defined():
 
 def test_a_lost_statement_keeps_the_lines_below_in_place():
     (mutant,) = mutants("void main() {\n  f(a,\n    b); // é\n}", fault="statement")
-    assert (mutant.before, mutant.after) == ("f(a, b);", "/* f(a, b); */")
+    assert (mutant.before, mutant.after) == ("f(a, b);", "{ }")
     assert mutant.altered() == {Path("x.frag"): "void main() {\n  /* f(a,\n    b); */ // é\n}"}
 
 

@@ -1,9 +1,10 @@
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from goldpane.mutate import trials
+from goldpane.mutate import baseline, trials
 from goldpane.mutate.survey import survey
 from goldpane.mutate.trials import Fate
 from goldpane.suite.runner import run_step
@@ -146,6 +147,21 @@ def test_a_mutant_that_hangs_is_caught_and_one_that_does_not_compile_is_left_out
     assert fates["p.y += pace;"].fate is Fate.INVALID
     assert fates["p.x -= pace;"].is_caught  # Mesa 22 ends an endless loop by itself.
     assert (found.caught, found.score) == (2, 100)
+
+
+def test_a_mutant_has_time_to_compile_what_earlier_shots_had_compiled(cli, monkeypatch):
+    """Or on a second driver it would pass for a hang, and count as caught."""
+    fragment("vec4(1)", name="slow.frag")
+    fragment("vec4(0.5)", name="quick.frag")
+    slow, quick = "{ shader = 'slow.frag' }", "{ shader = 'quick.frag' }"
+    shots = f"[shot.a]\ndraw = [{slow}]\n[shot.b]\ndraw = [{slow}, {quick}]"
+    accepted(cli, f"[defaults]\nsize = [4, 4]\ntimeout = 500\n{shots}")
+    clock = iter([0, 20, 20, 21])  # The first shot takes 20 s, and the second 1 s.
+    monkeypatch.setattr(baseline, "time", SimpleNamespace(monotonic=clock.__next__))
+    timeouts, drawn = [], trials.drawn
+    monkeypatch.setattr(trials, "drawn", lambda *args: timeouts.append(args[2]) or drawn(*args))
+    survey([Path("quick.frag").absolute()])
+    assert set(timeouts) == {3 + 10 * 21}
 
 
 def test_includes_pairs_and_bound_names_are_mutated(cli):

@@ -12,6 +12,8 @@ from goldpane.mutate.counting import Counter, Counts
 from goldpane.mutate.drawing import drawn, staged
 from goldpane.mutate.sources import Sources
 from goldpane.scene.picture import Picture
+from goldpane.scene.staging import Staged
+from goldpane.shader.program import Program
 from goldpane.suite.plan import Planned, Step
 from goldpane.suite.runner import counterparts_of, run_step, standard_of
 from goldpane.suite.shots_file import Case
@@ -28,6 +30,7 @@ class Baseline:
         self._renderer, self._is_wanted = renderer, is_wanted
         self._counter = Counter(renderer)
         self._fresh: dict[View, Picture] = {}
+        self._first_draws: dict[Program, float] = {}
 
     def add(self, step: Step) -> None:
         """Raises GoldpaneError unless `step` passes."""
@@ -59,7 +62,7 @@ class Baseline:
         _ = self._renderer.driver  # Waits for it to start, which is no part of the shot's time.
         started = time.monotonic()
         picture = drawn(scene, self._renderer, shot.timeout)
-        seconds = time.monotonic() - started
+        seconds = self._with_compiling(scene, time.monotonic() - started)
 
         files = self.sources.add(
             shot, lambda program: self._counter.compiled_lines(program, shot.timeout)
@@ -75,6 +78,13 @@ class Baseline:
         view = View(name, shot, digest_of(picture), seconds, files, counts, why_uncounted)
         self.views[case.file, case.name], self._fresh[view] = view, picture
         return view
+
+    def _with_compiling(self, scene: Staged, seconds: float) -> float:
+        """What earlier shots compiled, another driver must compile again, and that is no hang."""
+        programs = {call.program for call in scene.job.calls}
+        earlier = {self._first_draws[each] for each in programs if each in self._first_draws}
+        self._first_draws |= dict.fromkeys(programs - self._first_draws.keys(), seconds)
+        return seconds + sum(earlier)
 
 
 def _needs_passing(step: Step, otherwise: str) -> GoldpaneError:

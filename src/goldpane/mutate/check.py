@@ -20,7 +20,7 @@ class View:
     shot: Shot
     digest: str
     seconds: float
-    """To draw it, and to compile the shaders that it was the first to use."""
+    """At most what a new driver takes to compile its shaders and draw it."""
     files: frozenset[Path]
     counts: Counts | None
     why_uncounted: str = ""

@@ -16,6 +16,8 @@ class FileCoverage:
     """By line, in order, for the lines on which a function or a statement starts."""
     shots: dict[int, list[str]] = field(default_factory=dict)
     """Those that ran each line."""
+    users: int = 0
+    """How many shots draw with the file."""
 
     @property
     def missed_lines(self) -> list[int]:
@@ -42,7 +44,7 @@ def coverage_of(source: Source, views: Iterable[View]) -> FileCoverage:
                 shots[origin.line] += [view.name] if count.hits else []
     if any(view.counts is not None for view in users):
         counts |= dict.fromkeys(_lines_of_uncalled_functions(source, counts.keys()), Count())
-    return FileCoverage(source, dict(sorted(counts.items())), dict(shots))
+    return FileCoverage(source, dict(sorted(counts.items())), dict(shots), len(users))
 
 
 def _lines_of_uncalled_functions(source: Source, counted: Iterable[int]) -> list[int]:

@@ -5,14 +5,18 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+import click
+
 from goldpane.errors import counted
 from goldpane.files import shown
 from goldpane.mutate.coverage import FileCoverage
 from goldpane.mutate.records import LCOV_NAME
 from goldpane.mutate.survey import Survey
 from goldpane.mutate.trials import Fate, Trial
+from goldpane.report.text import printable, split_at_change
 
 _WIDEST_LINE = 160
+_SHOTS_NAMED = 2
 
 
 def describe(survey: Survey) -> str:
@@ -21,7 +25,30 @@ def describe(survey: Survey) -> str:
     ending = [tally(survey)] if survey.has_mutants else []
     if not survey.has_mutants and survey.line_rate is not None:
         ending = [f"{percentage(survey.line_rate)} of lines ran"]
-    return "\n".join([*describe_survivors(survey), describe_coverage(survey), "", look, *ending])
+    opening = describe_survivors(survey)
+    if not survey.has_mutants and len(survey.files) == 1:
+        opening = annotated(survey.files[0])
+    return "\n".join([*opening, describe_coverage(survey), "", look, *ending])
+
+
+def annotated(file: FileCoverage) -> Iterator[str]:
+    """The source with each line's hits and branches, and its shots where not all of them ran it."""
+    if not file.counts:
+        return
+    width = max(len(f"{count.hits:,}") for count in file.counts.values())
+    for line, text in enumerate(file.source.rows, 1):
+        count, shots = file.counts.get(line), file.shots.get(line, [])
+        remarks = []
+        if count and count.hits and count.branches:
+            remarks.append(f"branches {' / '.join(f'{taken:,}' for taken in count.branches)}")
+        if 0 < len(shots) < file.users:
+            rest = len(shots) - _SHOTS_NAMED
+            more = f" and {rest:,} more" if rest > 0 else ""
+            remarks.append(f"only in {', '.join(shots[:_SHOTS_NAMED])}{more}")
+        hits = f"{count.hits:,}" if count else ""
+        remark = f"    ({'; '.join(remarks)})" if remarks else ""
+        yield f"{line:>4}  {hits:>{width}} | {printable(text.expandtabs(4))}{remark}".rstrip()
+    yield ""
 
 
 def describe_survivors(survey: Survey) -> Iterator[str]:
@@ -33,8 +60,10 @@ def describe_survivors(survey: Survey) -> Iterator[str]:
 
     groups: dict[tuple[str, str], list[str]] = {}
     for trial in survey.survivors:
-        before, after = _excerpts(trial.mutant.before, trial.mutant.after)
-        change = f"  + {after}    ({trial.mutant.fault})"
+        before, after = _excerpts(printable(trial.mutant.before), printable(trial.mutant.after))
+        start, _, gained, end = split_at_change(before, after)
+        marked = click.style(gained, "red", bold=True)  # Only a terminal is sent the colour.
+        change = f"  + {start}{marked}{end}    ({trial.mutant.fault})"
         groups.setdefault((heading(trial), f"  - {before}"), []).append(change)
     for opening, changes in groups.items():
         yield "\n".join([*opening, *changes, ""])

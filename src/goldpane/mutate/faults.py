@@ -52,8 +52,7 @@ def _of_statement(code: Tokens, statement: Statement, function: Function) -> Ite
         yield from negation(code, *condition)
     if _can_be_lost(code, statement, function):
         fault: Fault = "discard" if statement.keyword == "discard" else "statement"
-        text = "/* {} */" if statement.position is Position.IN_BLOCK else "{ /* {} */ }"
-        yield Change(fault, statement.first, statement.last, text)
+        yield Change(fault, statement.first, statement.last, "{ }")
 
 
 def _can_be_lost(code: Tokens, statement: Statement, function: Function) -> bool:
@@ -95,6 +94,7 @@ def _is_a_size(code: Tokens, opening: int) -> bool:
 def _mutant(source: Source, code: Tokens, change: Change) -> Mutant:
     start, end = code[change.first].start, code[change.last].end
     text = change.text.replace("{}", source.uncommented[start:end])
+    text += "\n" * (source.written.count("\n", start, end) - text.count("\n"))
     # Or `a+-b` would become `a--b`.
     left, right = source.written[start - 1 : start], source.written[end : end + 1]
     if {left, (text + right)[:1]} <= _OPERATOR_CHARACTERS:

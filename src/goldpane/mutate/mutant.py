@@ -40,6 +40,10 @@ class Source(Text):
         """What it calls the instance's matrix."""
 
     @property
+    def rows(self) -> list[str]:
+        return self.written.removesuffix("\n").split("\n")
+
+    @property
     def is_godot(self) -> bool:
         return self.path.suffix.lower() in (".gdshader", ".gdshaderinc")
 
@@ -72,10 +76,6 @@ class Mutant:
         return self.source.line_at(self.edits[0].start)
 
     @property
-    def column(self) -> int:
-        return self.edits[0].start - self.source.line_start(self.line) + 1
-
-    @property
     def before(self) -> str:
         _, start, end, _ = self.edits[0]
         return self._in_its_lines(self.source.uncommented[start:end])
@@ -94,6 +94,8 @@ class Mutant:
 
     def _in_its_lines(self, middle: str) -> str:
         source, start, end, _ = self.edits[0]
-        left = source.uncommented[source.line_start(self.line) : start]
-        right = source.uncommented[end : source.line_start(source.line_at(end) + 1)]
+        # As written, less the comments before and after the code.
+        first = start - len(source.uncommented[source.line_start(self.line) : start].lstrip())
+        rest = source.uncommented[end : source.line_start(source.line_at(end) + 1)]
+        left, right = source.written[first:start], source.written[end : end + len(rest.rstrip())]
         return " ".join(row.strip() for row in (left + middle + right).strip().split("\n"))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -34,10 +35,10 @@ def write(survey: Survey) -> None:
     """Leave LCOV and the report page in the project's results."""
     folder = survey.project.make_results_folder()
     files = [
-        {"file": _name(survey, file.source.path), "lines": list(_lines(file))}
+        {"file": _name(survey, file.source.path), "users": file.users, "lines": list(_lines(file))}
         for file in survey.files
     ]
-    page = {"files": files, "survivors": _survivors(survey)}
+    page = {"measured": time.time(), "files": files, "survivors": _survivors(survey)}
     write_atomic(folder / "coverage.json", json.dumps(page).encode())
     lcov = [line for file in survey.files if file.counts for line in _lcov(survey, file)]
     write_atomic(folder / LCOV_NAME, "".join(f"{line}\n" for line in lcov).encode())
@@ -67,11 +68,12 @@ def _summary(survey: Survey, file: FileCoverage) -> dict[str, Any]:
         "branches_taken": sum(map(bool, file.branches)),
         "missed_lines": file.missed_lines,
         "partial_lines": file.partial_lines,
+        "shots": {str(line): file.shots.get(line, []) for line in file.counts},
     }
 
 
 def _lines(file: FileCoverage) -> Iterator[dict[str, Any]]:
-    for line, text in enumerate(file.source.written.removesuffix("\n").split("\n"), 1):
+    for line, text in enumerate(file.source.rows, 1):
         count = file.counts.get(line)
         yield {
             "line": line,

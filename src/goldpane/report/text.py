@@ -4,6 +4,8 @@ import re
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
+from operator import eq
 
 from goldpane.errors import GoldpaneError
 
@@ -37,8 +39,21 @@ def code_block(lines: list[str]) -> str:
     return f"{ticks}text\n{text}\n{ticks}"
 
 
+def split_at_change(before: str, after: str) -> tuple[str, str, str, str]:
+    """What two lines start with, what each has in between, and what they end with."""
+    old, new = (re.findall(r"\d*\.\d+|\w+|[-+*/%&|^<>=!]+|.", line) for line in (before, after))
+    start = _common_length(old, new)
+    end = _common_length(old[start:][::-1], new[start:][::-1])
+    lost, gained = ("".join(words[start : len(words) - end]) for words in (old, new))
+    return "".join(old[:start]), lost, gained, "".join(old[len(old) - end :])
+
+
 def accept_command(name: str) -> str:
     return shlex.join(["goldpane", "accept", *(["--"] if name.startswith("-") else []), name])
+
+
+def _common_length(one: list[str], other: list[str]) -> int:
+    return len(list(takewhile(bool, map(eq, one, other))))
 
 
 def _more_ticks_than(text: str, least: int) -> str:
