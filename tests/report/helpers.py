@@ -101,10 +101,10 @@ def store_feeds(root, text="text"):
     folder = root / ".goldpane/audit/harbour"
     folder.mkdir(parents=True)
     for name in ("plan.png", "1.png"):
-        (folder / name).write_bytes(flat_png((9, 90, 9, 255)))
+        (folder / name).write_bytes(flat_png((9, 90, 9, 255), (100, 100)))
     floating = {"rule": "floating", "severity": "error", "message": text, "placements": [text]}
     findings = [
-        floating | {"at": [1, 2, 3], "district": text, "picture": "1.png"},
+        floating | {"at": [1, 2, 3], "district": text, "picture": "1.png", "on_plan": [40, 40]},
         {"rule": "z-fighting", "severity": "warning", "message": "two faces", "picture": None},
     ]
     audit = {"findings": findings, "not_run": {"roads-joined": text}, "plan": "plan.png"}
@@ -115,7 +115,7 @@ def store_feeds(root, text="text"):
         {"line": 3, "text": "discard;", "hits": 0, "shots": [], "branches": []},
     ]
     survivor = {"file": "x.glsl", "line": 2, "before": "a < b", "after": "a <= b", "reason": text}
-    coverage = {"files": [{"file": "x.glsl", "lines": lines}], "survivors": [survivor]}
+    coverage = {"files": [{"file": "x.glsl", "users": 2, "lines": lines}], "survivors": [survivor]}
     (root / ".goldpane/coverage.json").write_text(json.dumps(coverage))
 
 

@@ -12,6 +12,7 @@ from goldpane.image.codec import encode_png, read_pixels
 from goldpane.project import Project
 from goldpane.report import album
 from goldpane.report.page import write_report
+from tests.helpers import BACKGROUND
 from tests.report.helpers import (
     HOSTILE,
     PAIR,
@@ -73,6 +74,10 @@ def canvas_pixels(page, index=0):
     ]
 
 
+def is_outlined(page, index):
+    return (np.abs(canvas_pixels(page, index).astype(int) - OUTLINE).max(axis=2) < 70).any()
+
+
 def on_screen(page, x, y, size=(64, 48)):
     """Where the last pane, while fitted, shows the middle of a pixel."""
     box = page.locator("canvas").last.bounding_box()
@@ -120,7 +125,7 @@ def test_side_by_side_blink_and_difference(page, project):
 
     assert (middle(0), middle(1)) == (RED[:3], BLUE[:3])
     press(page, "3")
-    for label in ("This run", "Expected"):
+    for label in ("This run", "Golden"):
         page.wait_for_selector(f".label:text-is('{label}')", state="visible")
     press(page, "b")
     first = middle()
@@ -134,13 +139,9 @@ def test_a_change_of_three_by_three_is_outlined_and_one_key_away(page, red):
     open_report(page, red)
     expect(page.locator("#regions")).to_have_text("3×3")
     expect(page.locator("#driver")).to_contain_text("Driver: ")
-
-    def is_outlined():
-        return (np.abs(canvas_pixels(page, 1).astype(int) - OUTLINE).max(axis=2) < 70).any()
-
-    assert is_outlined()
+    assert is_outlined(page, 1)
     press(page, "o")
-    assert not is_outlined()
+    assert not is_outlined(page, 1)
     press(page, "n")
     expect(page.locator("#zoom-fit")).to_have_text("2400%")
     expect(page.locator("#readout .values").last).to_have_text("255 255 255")
@@ -148,6 +149,25 @@ def test_a_change_of_three_by_three_is_outlined_and_one_key_away(page, red):
     bright = canvas_pixels(page, 1)[50:].astype(int)
     is_speck = (bright[..., 2] > 200) & (bright[..., 0] > 200)
     assert 0.85 < is_speck.sum() / (9 * 24 * 24) < 1.1
+
+
+def test_a_failed_pair_names_the_other_shot_and_veils_what_was_not_compared(page, green, cli):
+    keys = 'like = "pair"\nhide = ["sphere"]\nsame_as = "pair"\nregion = [32, 0, 32, 48]'
+    edit(green / "scene.shots.toml", "# HIDE", f"[shot.alone]\n{keys}")
+    cli("test")
+    open_report(page, green)
+    expect(page.locator("#stage .label")).to_have_text(["pair", "This shot"])
+
+    def backgrounds():
+        pixels = canvas_pixels(page, 1)
+        box = page.locator("canvas").last.bounding_box()
+        spots = (np.subtract(on_screen(page, x, 2), (box["x"], box["y"])) for x in (2, 34))
+        return [tuple(pixels[int(y), int(x)]) for x, y in spots]
+
+    outside, inside = backgrounds()
+    assert outside != inside == BACKGROUND[:3]
+    press(page, "o")
+    assert backgrounds() == [inside, inside]
 
 
 def test_both_values_and_parts_are_shown_under_the_cursor(page, red):
@@ -295,11 +315,15 @@ def test_findings_and_coverage_show_without_a_run(page, project):
     expect(page.locator("#audit h1")).to_have_text("1. floating")
     expect(page.locator("#audit .label")).to_have_text(["Close-up", "Plan"])
     assert canvas_pixels(page)[300, 200].tolist() == [9, 90, 9]
+    assert is_outlined(page, 1)
     press(page, "j")
     expect(page.locator("#audit h1")).to_have_text("2. z-fighting")
+    expect(page.locator("#audit .label")).to_have_text(["Plan"])
+    assert not is_outlined(page, 0)
     press(page, "s")
     expect(page.locator("tr.missed")).to_contain_text("discard;")
-    expect(page.locator("tr.partly + tr.survivor")).to_contain_text("a < b → a <= b")
+    expect(page.locator("tr.partly + tr.survivor :is(del, ins)")).to_have_text(["<", "<="])
+    expect(page.locator("tr.partly")).to_contain_text("only in text")
 
 
 def test_it_follows_the_system_theme_and_the_key(page, project):

@@ -10,6 +10,7 @@ import pytest
 from goldpane.project import Project
 from goldpane.report import album
 from goldpane.report.page import write_report
+from goldpane.report.text import split_at_change
 from tests.report.helpers import (
     HOSTILE,
     PAIR,
@@ -17,6 +18,7 @@ from tests.report.helpers import (
     edit,
     flat_png,
     report_of,
+    serving,
     store_feeds,
     store_run,
     verdict,
@@ -137,3 +139,43 @@ def test_a_run_does_not_import_what_only_a_review_needs():
     program = "import sys, goldpane.cli.test; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"http.server", "tomlkit", "PIL.ImageDraw", "scipy"} & set(loaded)
+
+
+def test_the_report_of_a_green_run_with_notes_needs_neither_numpy_nor_pillow(green, cli):
+    cli("test")
+    with serving(green) as client:
+        client.note(PAIR, [[[16, 24]]])
+    program = (
+        "import sys, pathlib, goldpane.project as p, goldpane.report.publish as r;"
+        "r.publish(p.Project(pathlib.Path.cwd())); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numpy", "PIL"} & set(loaded)
+    assert len(report_of(green)["notes"]) == 1
+
+
+def test_skipped_goldens_are_links_unless_their_sweep_has_a_failure(project):
+    png = flat_png((1, 2, 3, 255))
+    (project / "goldens").mkdir()
+    for name in ("a", "b[x=0]"):
+        (project / f"goldens/{name}.png").write_bytes(png)
+    sweep = [
+        verdict("b[x=0]", "skipped", shot="b"),
+        verdict("b[x=1]", "new", {"actual": png}, shot="b"),
+    ]
+    store_run(project, [verdict("a", "skipped", shot="a"), *sweep])
+    assert by_name(project)["a"]["urls"] == {"golden": "../goldens/a.png"}
+    assert embedded(by_name(project)["b[x=0]"]["urls"]["golden"]) == png
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "pieces"),
+    [
+        ("if (a < b)", "if (a <= b)", ("if (a ", "<", "<=", " b)")),
+        ("k = 0.5 * 0.5;", "k = 0.5 * 0.25;", ("k = 0.5 * ", "0.5", "0.25", ";")),
+        ("k = normalize(n);", "k = (n);", ("k = ", "normalize", "", "(n);")),
+        ("f(); f();", "f();", ("f();", " f();", "", "")),
+    ],
+)
+def test_a_mutant_is_marked_by_whole_words(before, after, pieces):
+    assert split_at_change(before, after) == pieces

@@ -9,6 +9,7 @@ from goldpane.errors import GoldpaneError
 from goldpane.files import exists, read_bytes, shown
 from goldpane.project import Project
 from goldpane.report.album import Album
+from goldpane.report.text import split_at_change
 from goldpane.suite.run import lies_inside
 
 T = TypeVar("T")
@@ -26,6 +27,7 @@ class Finding(msgspec.Struct):
     picture: str | None = None
     number: int = 0
     """As on the plan."""
+    on_plan: tuple[float, float] | None = None
 
 
 class LevelAudit(msgspec.Struct):
@@ -34,6 +36,8 @@ class LevelAudit(msgspec.Struct):
     not_run: dict[str, str] = {}
     plan: str | None = None
     total: int = 0
+    measured: float = 0
+    """Audits and coverage outlast the runs that follow them, so the page gives their own times."""
 
 
 class Line(msgspec.Struct):
@@ -42,8 +46,10 @@ class Line(msgspec.Struct):
     hits: int | None = None
     shots: list[str] = []
     branches: list[int] = []
+    shot_count: int = 0
 
     def __post_init__(self) -> None:
+        self.shot_count = len(self.shots)
         if (rest := len(self.shots) - _SHOTS_NAMED) > 1:
             self.shots[_SHOTS_NAMED:] = [f"and {rest:,} more"]
 
@@ -51,6 +57,8 @@ class Line(msgspec.Struct):
 class SourceFile(msgspec.Struct):
     file: str
     lines: list[Line]
+    users: int = 0
+    """How many shots draw with it."""
 
 
 class Survivor(msgspec.Struct):
@@ -59,9 +67,14 @@ class Survivor(msgspec.Struct):
     before: str
     after: str
     reason: str = ""
+    pieces: tuple[str, str, str, str] | None = None
+
+    def __post_init__(self) -> None:
+        self.pieces = split_at_change(self.before, self.after)
 
 
 class Coverage(msgspec.Struct):
+    measured: float | None = None
     files: list[SourceFile] = []
     survivors: list[Survivor] = []
 
@@ -80,7 +93,7 @@ def read_audit(path: Path, album: Album) -> LevelAudit:
 
     audit = _read(path, LevelAudit, "goldpane audit --pictures")
     audit.level = audit.level or path.parent.name
-    audit.plan = url(audit.plan)
+    audit.plan, audit.measured = url(audit.plan), path.stat().st_mtime
     for number, finding in enumerate(audit.findings, 1):
         finding.number = audit.total = number
     errors_first = sorted(audit.findings, key=lambda finding: finding.severity != "error")

@@ -6,6 +6,8 @@ import { Stage } from "goldpane/stage.js";
 import { state } from "goldpane/state.js";
 
 const { $, el, fill } = dom;
+// The side of the outline round a finding's marker, in pixels of the plan.
+const SPOT = 48;
 const MARKS = { error: "failed", warning: "new" };
 
 const search = el("input", {
@@ -23,6 +25,7 @@ let rows = new Map();
 let current;
 
 const title = (finding) => `${finding.number}. ${finding.rule}`;
+const around = ([x, y]) => ({ x: x - SPOT / 2, y: y - SPOT / 2, width: SPOT, height: SPOT });
 const markOf = (finding) => MARKS[finding.severity] ?? "new";
 
 /** A picture that can be zoomed, and that keeps its zoom for as long as it is the one shown. */
@@ -30,8 +33,10 @@ function figure(label) {
   const element = el("div.stage");
   const stage = new Stage(element);
   let shown;
-  async function show(url) {
+  async function show(url, spot) {
     element.hidden = !url;
+    stage.regions = spot ? [around(spot)] : [];
+    stage.repaint();
     if (url === shown) return;
     shown = url;
     const picture = await loadPicture(url);
@@ -48,15 +53,17 @@ function open(item) {
   current = item;
   dom.markCurrent(list, rows.get(item));
   const { audit, finding } = item;
-  fill(words, finding ? describeFinding(finding) : describeLevel(audit));
+  fill(words, finding ? describeFinding(finding, audit) : describeLevel(audit));
   closeUp.show(finding?.picture);
-  plan.show(audit.plan);
+  plan.show(audit.plan, finding?.on_plan);
 }
 
-function describeFinding(finding) {
+const timeOf = (audit) => el("span.quiet", {}, `Audit of ${dom.when(audit.measured)}`);
+
+function describeFinding(finding, audit) {
   const pill = el(`span.pill.${markOf(finding)}`, {}, finding.severity);
   return [
-    el("div.heading", {}, pill, el("h1", {}, title(finding))),
+    el("div.heading", {}, pill, el("h1", {}, title(finding)), timeOf(audit)),
     el(
       "div.story",
       {},
@@ -66,10 +73,11 @@ function describeFinding(finding) {
   ];
 }
 
-function describeLevel({ level, findings, total, not_run: notRun }) {
+function describeLevel(audit) {
+  const { level, findings, total, not_run: notRun } = audit;
   const reasons = Object.entries(notRun).map(([name, why]) => `${name} did not run: ${why}`);
   return [
-    el("div.heading", {}, el("h1", {}, level)),
+    el("div.heading", {}, el("h1", {}, level), timeOf(audit)),
     el(
       "div.story",
       {},

@@ -1,6 +1,6 @@
 // Shader sources, with how often each line ran and the faults that no shot would notice.
 
-import { $, counted, el, fill, markCurrent, neighbour, number } from "goldpane/dom.js";
+import { $, counted, el, fill, markCurrent, neighbour, number, when } from "goldpane/dom.js";
 import { state } from "goldpane/state.js";
 
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
@@ -21,7 +21,7 @@ function figures(file) {
   return { text: phrases.join(", "), isWhole: ran === measured.length && !survivors };
 }
 
-function lineRows({ line, text, hits, shots, branches }, survivors) {
+function lineRows({ line, text, hits, shots, shot_count: shotCount, branches }, users, survivors) {
   const untaken = branches.filter((count) => !count).length;
   const kind = hits === null ? "plain" : !hits ? "missed" : untaken ? "partly" : "ran";
   const taken = `${branches.length - untaken} of ${branches.length} branches`;
@@ -35,13 +35,20 @@ function lineRows({ line, text, hits, shots, branches }, survivors) {
       {},
       text,
       kind === "partly" && el("span.tag", { title: branches.map(number).join(", ") }, taken),
+      shotCount > 0 && shotCount < users && onlyIn(shots, shotCount),
     ),
   );
   return [source, survivors.map(survivorRow)];
 }
 
-function survivorRow({ before, after, reason }) {
-  const change = [el("del", {}, before), " → ", el("ins", {}, after || "nothing")];
+function onlyIn(shots, count) {
+  const rest = count > 1 ? ` and ${number(count - 1)} more` : "";
+  return el("span.tag.quiet", { title: shots.join("\n") }, `only in ${shots[0]}${rest}`);
+}
+
+/** The line as mutated, with the words that it lost struck out and those that it gained marked. */
+function survivorRow({ pieces: [start, lost, gained, end], reason }) {
+  const change = [start, lost && el("del", {}, lost), gained && el("ins", {}, gained), end];
   const cell = el(
     "td",
     {},
@@ -54,12 +61,16 @@ function open(file) {
   current = file;
   markCurrent(list, rows.get(file));
   const survivors = Map.groupBy(survivorsOf(file), (survivor) => survivor.line);
-  const lines = file.lines.map((line) => lineRows(line, survivors.get(line.line) ?? []));
+  const lines = file.lines.map((line) => lineRows(line, file.users, survivors.get(line.line) ?? []));
+  const { measured } = state.contents.coverage;
+  const facts = [figures(file).text, counted(file.users, "shot"), measured && when(measured)];
+  const summary = el("span.quiet", {}, facts.filter(Boolean).join(" · "));
   fill(
     main,
-    el("div.heading", {}, el("h1", {}, file.file), el("span.quiet", {}, figures(file).text)),
+    el("div.heading", {}, el("h1", {}, file.file), summary),
     el("div.source", { tabIndex: 0 }, el("table", {}, lines)),
   );
+  main.querySelector(".missed, .partly, .survivor")?.scrollIntoView({ block: "center" });
 }
 
 function row(file) {

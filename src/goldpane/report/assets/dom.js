@@ -19,6 +19,8 @@ export function fill(element, ...children) {
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const when = (seconds) =>
+  new Date(1000 * seconds).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export function toggle(label, pressed, onclick, count) {

@@ -3,6 +3,7 @@
 const OUTLINE = "#19d3ff";
 const INK = "#ff2d95";
 const HALO = "#000000b0";
+const VEIL = "#80808099";
 const GRID_FROM = 14;
 
 function checkers(context, side) {
@@ -34,6 +35,14 @@ export class Painter {
     context.drawImage(image, x, y, width * scale, height * scale);
     if (scale >= GRID_FROM * this.unit) this.#grid(width, height);
     context.restore();
+  }
+
+  dimOutside([x, y, width, height], size) {
+    const path = new Path2D();
+    path.rect(this.x, this.y, ...size.map((side) => side * this.scale));
+    path.rect(...this.#toCanvas(x, y), width * this.scale, height * this.scale);
+    this.context.fillStyle = VEIL;
+    this.context.fill(path, "evenodd");
   }
 
   /** It stands off by screen pixels, so that a region of 3×3 is plain at any zoom. */

@@ -2,7 +2,7 @@
 
 import { showAudit, stepFinding } from "goldpane/audit.js";
 import { showCoverage, stepFile } from "goldpane/coverage.js";
-import { $, el, fill, refill, toggle } from "goldpane/dom.js";
+import { $, el, fill, refill, toggle, when } from "goldpane/dom.js";
 import { step } from "goldpane/list.js";
 import { on, select, state } from "goldpane/state.js";
 
@@ -63,9 +63,8 @@ function showHeader() {
     (e) => !["passed", "skipped", "accepted"].includes(e.status),
   );
   document.title = `${failures.length ? `(${failures.length}) ` : ""}${project} · goldpane`;
-  const style = { dateStyle: "medium", timeStyle: "short" };
   fill($("project"), project);
-  fill($("when"), started && `Run of ${new Date(1000 * started).toLocaleString(undefined, style)}`);
+  fill($("when"), started && `Run of ${when(started)}`);
   fill(
     $("problems"),
     problems.map((problem) => el("div", {}, problem)),

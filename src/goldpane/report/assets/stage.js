@@ -11,6 +11,8 @@ const DIVIDER_GRIP = 14;
 export class Stage {
   camera = new Camera();
   regions = [];
+  /** The x, y, width and height of the only part that was compared, if not all was. */
+  compared = null;
   notedStrokes = [];
   /** The strokes of the note that is being drawn, or null. */
   strokes = null;
@@ -109,6 +111,7 @@ export class Stage {
       painter.picture(layers[shown].picture);
       labels.forEach((label, index) => label.classList.toggle("off", index !== shown));
     }
+    if (this.compared) painter.dimOutside(this.compared, this.camera.size);
     for (const region of this.regions) painter.outline(region);
     for (const points of this.notedStrokes) painter.stroke(points, true);
     for (const points of this.strokes ?? []) painter.stroke(points, false);

@@ -6,6 +6,7 @@ import { on, state } from "goldpane/state.js";
 
 const UNEVENTFUL = { passed: "Passed.", skipped: "Skipped: its inputs are as at its last pass." };
 const PLACE = /^(at \(|and [\d,]+ smaller)/;
+const LIMIT = /\(past \w+ = /;
 
 function show() {
   const entry = state.selected;
@@ -18,16 +19,15 @@ function show() {
   const notes = state.contents.notes.filter((note) => note.name === name);
   // The picture shows where it changed, so the cause goes first. An error's lines fill the stage.
   const lines = status === "error" ? [] : details;
-  const { why = [], where = [] } = Object.groupBy(lines, (line) =>
-    PLACE.test(line) ? "where" : "why",
-  );
+  const kindOf = (line) => (PLACE.test(line) ? "where" : LIMIT.test(line) ? "limits" : "why");
+  const { why = [], where = [], limits = [] } = Object.groupBy(lines, kindOf);
   fill(
     $("story"),
     el("p", {}, sentence || UNEVENTFUL[status]),
     notes.map((note) => el("div.detail.noted", {}, `note ${note.id}: ${note.text}`)),
     why.map((line) => el("div.detail", {}, line)),
     warnings.map((line) => el("div.detail.warning", {}, `warning: ${line}`)),
-    where.map((line) => el("div.detail", {}, line)),
+    [...where, ...limits].map((line) => el("div.detail", {}, line)),
   );
   fill(
     $("driver"),

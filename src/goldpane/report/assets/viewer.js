@@ -40,13 +40,13 @@ async function open() {
 
 function show() {
   const entry = state.selected;
-  const hasGolden = entry?.command || entry?.status === "accepted";
   layers = [
-    { label: hasGolden ? "Golden" : "Expected", picture: pictures.expected },
-    { label: "This run", picture: pictures.actual },
+    { label: entry?.against ?? "Golden", picture: pictures.expected },
+    { label: entry?.against ? "This shot" : "This run", picture: pictures.actual },
     { label: "Golden", picture: pictures.golden },
   ].filter((layer) => layer.picture);
   stage.regions = isOutlined ? regions() : [];
+  stage.compared = isOutlined ? entry?.region : null;
   showToolbar();
   if (!layers.length) {
     stage.showInstead(entry && withoutPicture(entry));
@@ -85,7 +85,7 @@ function showToolbar() {
   refill($("views"), views);
   $("toolbar").hidden = $("foot").hidden = !layers.length;
   $("divide").hidden = !canShow(view) || view !== "slider";
-  $("outlines").hidden = !regions().length;
+  $("outlines").hidden = !regions().length && !state.selected?.region;
   $("outlines").ariaPressed = String(isOutlined);
   showRegionButtons();
 }
