@@ -1,11 +1,14 @@
+import re
 import runpy
 
 import pytest
 from click.testing import CliRunner
 
-from goldpane import audit_level
+from goldpane import GoldpaneError, audit_level
 from goldpane.image.codec import read_pixels
 from goldpane.town import build, harbour
+from goldpane.town.spec import read_spec
+from tests.helpers import write
 
 HAMLET = "size = [1, 1]\ndistricts = [{ name = 'Hamlet', look = 'house', kinds = ['cottage'] }]\n"
 WELL_IN_THE_ROAD = HAMLET + "bend = 0\nlandmarks = [{ piece = 'well', at = [18, 0] }]\n"
@@ -63,10 +66,23 @@ def test_a_build_is_reused_until_its_inputs_or_its_files_change(generate, projec
     assert not is_cached(HAMLET + "fences = 0", seed="2")
 
 
-def test_a_build_with_no_preview_leaves_none_of_an_earlier_town(generate, project):
-    generate(HAMLET)
-    generate(HAMLET, "--seed", "2", "--no-preview")
-    assert not (project / "town/preview.png").exists()
+def test_a_build_clears_away_the_files_of_the_last_one_and_no_others(generate, project):
+    generate(HAMLET + "harbour = true")
+    (project / "town/level/notes.txt").write_text("mine")
+    (project / "town/level/crane.glb").write_text("mine too")
+    for out in ("town", "fresh"):
+        generate(HAMLET, "--seed", "2", "--no-preview", out=out)
+    extra = contents(project / "town").keys() - contents(project / "fresh").keys()
+    assert {path.name for path in extra} == {"notes.txt", "crane.glb"}
+
+
+def test_a_preview_that_cannot_be_drawn_caches_nothing(generate, project, monkeypatch):
+    def no_driver(level):
+        raise GoldpaneError("there is no driver", "Install one.")
+
+    monkeypatch.setattr(build, "render_preview", no_driver)
+    assert generate(HAMLET).exit_code == 2
+    assert not (project / "town").exists()
 
 
 def test_a_fault_that_may_not_be_dropped_fails_the_build_and_caches_nothing(generate, project):
@@ -88,6 +104,14 @@ def test_a_spec_out_of_range_gets_status_2(generate):
     result = generate("road_width = 40")
     assert result.exit_code == 2
     assert "spec.toml: road_width" in result.stderr
+
+
+def test_the_manual_s_spec_and_pattern_make_a_clean_level(repository, project):
+    page = (repository / "docs/towns.md").read_text(encoding="utf-8")
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
+    spec = read_spec(write("spec.toml", blocks["toml"]))
+    exec(blocks["python"], {"generate": build.generate, "spec": spec, "seed": 1})
+    assert audit_level("out/level.json").findings == ()
 
 
 def test_the_fuzz_prints_a_spec_and_seed_that_reproduce_its_failure(script, generate, monkeypatch):

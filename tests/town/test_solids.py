@@ -24,6 +24,7 @@ def is_closed(triangles):
         (solids.mirrored(solids.box((1, 2, 3), (2, 4, 6))), 6),
         (solids.prism([(0, 0, 0), (0, 1, 0), (1, 0, 0)], (0, 0, 2)), 1),
         (solids.prism([(0, 0, 0), (1, 0, 0), (0, 1, 0)], (0, 0, 2)), 1),
+        (solids.ball((5, 5, 5), 1, sides=4), 3.274),
         (solids.rod((0, 0, 0), (3, 4, 0), radius=0.5), 5),
         (solids.rod((0, 0, 0), (-2, 0, 0), radius=0.5), 2),
         (solids.lathe((0, 0, 0), (0, 1, 0), [(1, 0), (0, 3)], sides=4), 4),
@@ -32,7 +33,7 @@ def is_closed(triangles):
 )
 def test_a_solid_is_closed_and_encloses_its_volume(shape, expected):
     assert is_closed(shape)
-    assert volume(shape) == pytest.approx(expected)
+    assert volume(shape) == pytest.approx(expected, abs=1e-3)
 
 
 def test_every_solid_in_the_data_is_closed_and_faces_outward():

@@ -14,6 +14,7 @@ from goldpane.audit.repair import Repair, repair_level
 from goldpane.errors import counted
 from goldpane.files import (
     Reading,
+    absolute,
     digest,
     exists,
     is_unchanged,
@@ -21,7 +22,9 @@ from goldpane.files import (
     recording,
     write_atomic,
 )
+from goldpane.image.codec import encode_png
 from goldpane.town.generate import generate
+from goldpane.town.preview import render_preview
 from goldpane.town.spec import Spec
 
 LEVEL, PREVIEW, RECEIPT = "level.json", "preview.png", "build.json"
@@ -53,34 +56,50 @@ class Receipt(msgspec.Struct, frozen=True):
 def build_town(spec: Spec, seed: int, out: Path, *, preview: bool = True) -> str:
     """Put the town in the folder `out`, unless it is there already. Returns a line about it."""
     key = digest(msgspec.json.encode([spec, seed, preview, _source_digest()]))
-    if (receipt := _intact_receipt(out)) and receipt.key == key:
-        return f"{receipt.summary} (cached)"
+    earlier = _read_receipt(out)
+    if earlier and earlier.key == key and len(_intact_files(out, earlier)) == len(earlier.files):
+        return f"{earlier.summary} (cached)"
     repair = sound_town(spec, seed)
+    picture = encode_png(render_preview(repair.level)) if preview else None
+
+    # Only now is the folder touched, so a build that fails leaves the last good one.
     write_level(repair.level, out / LEVEL)
     with recording() as readings:
         read_level(out / LEVEL)
     files = {path.relative_to(out).as_posix(): read.digest for path, read in readings.items()}
+    if picture:
+        write_atomic(out / PREVIEW, picture)
+        files[PREVIEW] = digest(picture)
+    for leftover in _intact_files(out, earlier) - set(files) if earlier else ():
+        (out / leftover).unlink()
     receipt = Receipt(key, _summary(repair), files)
     write_atomic(out / RECEIPT, msgspec.json.format(msgspec.json.encode(receipt)))
     return receipt.summary
 
 
-def _intact_receipt(out: Path) -> Receipt | None:
+def _read_receipt(out: Path) -> Receipt | None:
     if not exists(out / RECEIPT):
         return None
     try:
-        receipt = msgspec.json.decode(read_bytes(out / RECEIPT), type=Receipt)
+        return msgspec.json.decode(read_bytes(out / RECEIPT), type=Receipt)
     except (msgspec.DecodeError, UnicodeDecodeError):
         return None
-    intact = all(is_unchanged(out / name, Reading(made)) for name, made in receipt.files.items())
-    return receipt if intact else None
+
+
+def _intact_files(out: Path, receipt: Receipt) -> set[str]:
+    """Those that are in the folder as that build wrote them."""
+    return {
+        name
+        for name, made in receipt.files.items()
+        if absolute(name, out).is_relative_to(out) and is_unchanged(out / name, Reading(made))
+    }
 
 
 @cache
 def _source_digest() -> str:
     """A change to the kit, the generator or the audit may change the town."""
     package = Path(__file__).parent.parent
-    sources = sorted([*package.rglob("*.py"), *package.rglob("*.toml")])
+    sources = sorted(path for kind in ("py", "toml", "frag") for path in package.rglob(f"*.{kind}"))
     return digest(b"".join(map(read_bytes, sources)))
 
 

@@ -43,7 +43,7 @@ class Building:
 def build(plan: Plan) -> Building:
     kit, rng = read_kit(), Random(plan.seed)
     look, kind = kit.looks[plan.look], kit.kinds[plan.kind]
-    palette = kit.colors | look.palette | {"wall": rng.choice(look.walls)}
+    palette = kit.colors | look.palette | rng.choice(look.schemes)
     parts = [*shell.plinth_and_floors(plan), *roof(plan, look, kind.gable_front, rng)]
     for corner in Side:
         if corner in plan.turrets:
@@ -77,6 +77,7 @@ def _dressing(plan: Plan, bay: Bay, rng: Random) -> Iterator[Part]:
     if is_door and bay.storey == 0 and kind.steps:
         yield from fit(kind.steps, _on_the_ground(frame), rng)
     if bay.covered:
+        yield from fit_some(look.covered, frame, rng)
         return
     by_opening = {Opening.BLANK: look.blank, Opening.WINDOW: look.window, Opening.DOOR: look.door}
     yield from fit_some(look.bay | by_opening[bay.opening], frame, rng)

@@ -13,7 +13,8 @@ from goldpane.town.kit import faces_of, read_kit
 from goldpane.town.parts import plain_model
 from goldpane.town.plan import Opening, Side, random_plan
 
-_SEED = 1
+_SEED = 290
+"""Picked because it gives each look a turret and all three of its colour schemes."""
 _ANCHOR_OUT = 0.7
 
 

@@ -24,7 +24,7 @@ from goldpane.town.plan import Plan, Side
 from goldpane.town.solids import box
 from goldpane.town.spec import read_spec
 
-BUNDLED_SEEDS = {"foundry": 1, "harbour": 1, "village": 1}
+BUNDLED_SEEDS = {"foundry": 1, "harbour": 3, "village": 1}
 
 _PLANS = {
     "longhouse": Plan("longhouse", "steampunk", width=5, depth=3),
@@ -35,6 +35,9 @@ _PLANS = {
 
 def write_fixtures(specs: Path, root: Path) -> None:
     """Write ``render/models``, and the kit and levels of ``audit``, under `root`."""
+    for folder in ("audit/kit", "audit/levels"):
+        for stale in root.glob(f"{folder}/**/*.glb"):
+            stale.unlink()
     for name, model in _models():
         write_atomic(root / f"render/models/{name}.glb", encode_glb(model))
     _write_kit(root / "audit/kit.json")

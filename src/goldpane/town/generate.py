@@ -9,10 +9,11 @@ from goldpane.audit.level import Area, Level, Road
 from goldpane.audit.piece import OwnKind
 from goldpane.town import blocks, harbour, land, paint
 from goldpane.town.draft import Draft, rounded
-from goldpane.town.kit import read_kit
+from goldpane.town.kit import any_paint, read_kit
 from goldpane.town.parts import Faces, plain_model
+from goldpane.town.site import Site
 from goldpane.town.spec import Place, Spec
-from goldpane.town.streets import ROAD_HEIGHT, Index, Streets, lifted
+from goldpane.town.streets import ROAD_HEIGHT, Index, Streets, Stretch, lifted
 
 _WOODS = 2.0
 """How much denser nature is in the country than in town."""
@@ -25,8 +26,9 @@ def generate(spec: Spec, seed: int) -> Level:
     places = dict(zip(chosen, spec.places, strict=True))
     _lay_surfaces(draft, streets, places, rng)
     for cell in streets.cells():
-        _fill(blocks.Site(draft, streets, cell, rng), places.get(cell))
-    _road_works(draft, streets, rng)
+        # Each cell has its own dice, so a change to what fills one leaves the others as they were.
+        _fill(Site(draft, streets, cell, Random(f"town {seed} {cell}")), places.get(cell))
+    _traffic(draft, streets, rng)
     for landmark in spec.landmarks:
         draft.place(landmark.piece, np.array(landmark.at), keep=True)
     return Level(
@@ -56,15 +58,18 @@ def _lay_surfaces(
     markings = paint.markings(streets, rng)
     draft.lay(land.ground(streets, rng), "ground")
     lay("bedrock", "block", land.bedrock(streets))
-    lay("pavements", "ground", land.pavements(streets, paved))
+    paths = [
+        faces for cell in places if cell not in paved for faces in land.footpaths(streets.lot(cell))
+    ]
+    lay("pavements", "ground", [*land.pavements(streets, paved), *paths])
     lay("carriageways", "road", land.carriageways(streets))
     lay("markings", "paint", paint.painted(markings))
     lay("road_lines", "paint", paint.painted(paint.road_lines(streets, markings)))
     if streets.spec.harbour:
-        lay("sea", "water", land.sea(streets))
+        draft.lay(land.sea(streets, rng), "water")
 
 
-def _fill(site: blocks.Site, place: Place | None) -> None:
+def _fill(site: Site, place: Place | None) -> None:
     streets = site.streets
     if streets.is_quay(site.cell):
         harbour.quay(site)
@@ -78,11 +83,20 @@ def _fill(site: blocks.Site, place: Place | None) -> None:
             blocks.houses(site, streets.district_of(site.cell))
 
 
-def _road_works(draft: Draft, streets: Streets, rng: Random) -> None:
+def _traffic(draft: Draft, streets: Streets, rng: Random) -> None:
+    """Vans in the right-hand lanes and road works, each laid with no look at the other."""
+    lane = streets.spec.road_width / 4
     for stretch in streets.stretches():
+        for way in (stretch, stretch.reversed()):
+            if rng.random() < way.length / 150:
+                at = way.point(rng.uniform(0.3, 0.7) * way.length, lane)
+                draft.place(any_paint("van", rng), at, ROAD_HEIGHT, way.yaw + 90)
         if rng.random() < 0.15:
             along = rng.uniform(0.3, 0.6) * stretch.length
             for step in range(3):
-                draft.place(
-                    "traffic_cone", stretch.point(along + step, 0.5 + step / 2), ROAD_HEIGHT
-                )
+                at = stretch.point(along + step, 0.5 + step / 2)
+                draft.place("traffic_cone", at, ROAD_HEIGHT)
+    if streets.spec.harbour:
+        for avenue in streets.junctions[1:-1]:
+            from_the_sea = Stretch(avenue[-1], avenue[-2])
+            draft.place("road_end", from_the_sea.point(0.8), ROAD_HEIGHT, from_the_sea.yaw + 90)

@@ -7,6 +7,7 @@ from random import Random
 from typing import TypeAlias
 
 import numpy as np
+from msgspec.structs import replace
 
 from goldpane.audit.piece import KitKind, Rests, Tag
 from goldpane.geometry.arrays import Floats
@@ -29,17 +30,26 @@ DOOR = (-0.5, 0.0, 0.5, 2.1)
 
 
 class Solid(Table, frozen=True, kw_only=True):
-    """A `box` between two corners, a `rod` between two points, or a `lathe` profile `at` one."""
+    """One of five shapes.
+
+    A `box` lies between two corners and a `rod` between two points. A `prism` is a convex outline
+    swept along `axis`. A `lathe` profile, or a `ball` of that radius, stands `at` a point.
+    """
 
     color: str
     box: tuple[Point, Point] | None = None
     rod: tuple[Point, Point] | None = None
+    prism: tuple[Point, ...] = ()
     lathe: tuple[Span, ...] = ()
+    ball: float = 0
     at: Point = (0, 0, 0)
     axis: Point = (0, 1, 0)
     radius: float = 0.05
     sides: int = 4
     stretch: Point = (1, 1, 1)
+    copies: int = 1
+    step: Point = (0, 0, 0)
+    """From each copy to the next."""
     mirror: bool = False
     """Whether it has a twin on the other side of x = 0."""
 
@@ -48,9 +58,14 @@ class Solid(Table, frozen=True, kw_only=True):
             shape = solids.box(*self.box)
         elif self.rod:
             shape = solids.rod(*self.rod, self.radius, self.sides)
+        elif self.prism:
+            shape = solids.prism(self.prism, self.axis)
+        elif self.ball:
+            shape = solids.ball(self.at, self.ball, self.sides)
         else:
             shape = solids.lathe(self.at, self.axis, self.lathe, self.sides)
         shape = shape * np.array(self.stretch)
+        shape = np.concatenate([shape + np.multiply(self.step, n) for n in range(self.copies)])
         return np.concatenate([shape, solids.mirrored(shape)]) if self.mirror else shape
 
 
@@ -66,12 +81,14 @@ class Look(Table, frozen=True, kw_only=True):
     """Colours, and for each place on a building the fittings it may get, with their chances."""
 
     palette: dict[str, str]
-    walls: tuple[str, ...]
+    schemes: tuple[dict[str, str], ...]
+    """Each building takes one of these over the palette."""
     pitch: float
     stoop: str | None = None
     chimney: str
     corner: dict[str, float]
     bay: dict[str, float]
+    covered: dict[str, float]
     blank: dict[str, float]
     window: dict[str, float]
     door: dict[str, float]
@@ -101,6 +118,8 @@ class Prop(Table, frozen=True, kw_only=True):
     tags: tuple[Tag, ...] = ()
     rests: Rests = "ground"
     waterline: float = 0
+    paints: tuple[str, ...] = ()
+    """It comes in each of these colours, in place of "paint", as `red_van` and so on."""
 
 
 Fitting: TypeAlias = dict[str, PartDesign]
@@ -118,7 +137,23 @@ class Kit(Table, frozen=True, kw_only=True):
 def read_kit() -> Kit:
     folder = Path(__file__).parent / "data"
     tables = {name: read_table(folder / f"{name}.toml") for name in Kit.__struct_fields__}
-    return convert(tables, Kit, str(folder))
+    kit = convert(tables, Kit, str(folder))
+    return replace(kit, props=dict(_in_each_paint(kit.props)))
+
+
+def _in_each_paint(props: Mapping[str, Prop]) -> Iterator[tuple[str, Prop]]:
+    for name, prop in props.items():
+        if not prop.paints:
+            yield name, prop
+        for paint in prop.paints:
+            shapes = (replace(s, color=paint) if s.color == "paint" else s for s in prop.solids)
+            yield f"{paint}_{name}", replace(prop, solids=tuple(shapes))
+
+
+def any_paint(name: str, rng: Random) -> str:
+    """The name of that prop in one of its colours, if it comes in several."""
+    painted = [full for full, prop in read_kit().props.items() if prop.paints]
+    return rng.choice([full for full in painted if full.partition("_")[2] == name] or [name])
 
 
 def fit(fitting: str, frame: Floats, rng: Random) -> Iterator[Part]:

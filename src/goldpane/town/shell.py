@@ -60,11 +60,13 @@ def turret(plan: Plan, corner: Side, rng: Random) -> Iterator[Part]:
     faces = [("plinth", _octagon(base)), ("wall", _octagon(shaft))]
     yield Part("turret", faces).placed(plan.corner_frame(corner))
     yield from fit("spire", plan.corner_frame(corner, top), rng)
+    for storey in range(plan.storeys):
+        yield from fit("turret_belt", plan.corner_frame(corner, PLINTH + storey * STOREY), rng)
     for storey in range(plan.storeys + 1):
         centre = plan.corner_frame(
             corner, PLINTH + storey * STOREY - 0.55 * (storey == plan.storeys)
         )
-        for turn in (0, 45, 90):
+        for turn in (-45, 45, 135):
             outward = placement(rotation=(0, turn, 0)) @ placement((0, 0, TURRET_RADIUS))
             yield from fit("loophole", centre @ outward, rng)
 

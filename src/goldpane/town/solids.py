@@ -71,6 +71,11 @@ def rod(start: ArrayLike, end: ArrayLike, radius: float, sides: int = 4) -> Floa
     return lathe(start, axis, [(radius, 0), (radius, float(np.linalg.norm(axis)))], sides)
 
 
+def ball(centre: ArrayLike, radius: float, sides: int) -> Floats:
+    profile = [(0, -1), (0.8, -0.45), (0.85, 0.35), (0, 1)]
+    return lathe(centre, (0, 1, 0), [(r * radius, y * radius) for r, y in profile], sides)
+
+
 def mirrored(triangles: Floats) -> Floats:
     """The same solid on the other side of x = 0, still facing outward."""
     twin = triangles[:, ::-1].copy()
