@@ -90,7 +90,7 @@ def test_macros_are_mutated_where_they_are_defined():
 def test_a_lost_statement_keeps_the_lines_below_in_place():
     (mutant,) = mutants("void main() {\n  f(a,\n    b); // é\n}", fault="statement")
     assert (mutant.before, mutant.after) == ("f(a, b);", "{ }")
-    assert mutant.altered() == {Path("x.frag"): "void main() {\n  /* f(a,\n    b); */ // é\n}"}
+    assert mutant.altered() == {Path("x.frag"): "void main() {\n  { }\n // é\n}"}
 
 
 def test_a_varying_loses_flat_in_both_files_at_once():
