@@ -1,8 +1,4 @@
-"""Ranked models made of boxes, and a command run under limits of the operating system."""
-
-import os
-import subprocess
-import sys
+"""Ranked models made of boxes."""
 
 import numpy as np
 
@@ -46,18 +42,3 @@ def nodes_of(kind="float32", **boxes):
 
 def held_ranks(report):
     return {part.node: part.held for part in report.parts}
-
-
-def goldpane_limited(*args, prelude="", **limits):
-    """Runs the command with, say, `AS` bytes of memory, `CPU` seconds or files of `FSIZE` bytes."""
-    script = f"""
-import resource, signal
-for name, most in {limits | {"CORE": 0}}.items():
-    resource.setrlimit(getattr(resource, "RLIMIT_" + name), (most, most))
-{prelude}
-from goldpane.cli import main
-main()
-"""
-    command = [sys.executable, "-B", "-c", script, *map(str, args)]
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    return subprocess.run(command, capture_output=True, text=True, timeout=120, env=environment)

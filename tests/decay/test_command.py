@@ -1,5 +1,7 @@
 import json
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +9,7 @@ import pytest
 
 from goldpane import bake
 from goldpane.gltf.read import read_model
-from tests.decay.helpers import PIPE, STRAY, WALL, WHEEL, arrays, goldpane_limited, nodes_of
+from tests.decay.helpers import PIPE, STRAY, WALL, WHEEL, arrays, nodes_of
 from tests.gltf.helpers import first_primitive, one_mesh
 
 POSITIONS, COLORS = arrays(WALL, PIPE, WHEEL)
@@ -68,6 +70,7 @@ def changed(row, channel, value):
     [
         ({}, "mesh 'shed' has no vertex colours"),
         (changed(slice(36), 0, 1), "no triangle is in group 0 in mesh 'shed'"),
+        (changed(..., slice(3), 1), "all white. In Blender"),
         (changed(40, 1, 0.5), "mesh 'shed': the corners of triangle 13"),
         (changed(40, 1, 0.5), "disagree about its rank: 0.4 and 0.5"),
         (changed(0, 0, 1), "disagree about its group"),
@@ -97,14 +100,25 @@ def test_bad_arguments_are_explained(model, cli, arguments, message):
     assert result.exit_code == 2 and message in result.stderr
 
 
+LIMITED = """
+import resource, signal
+from goldpane.cli import main
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+signal.signal(signal.SIGXFSZ, signal.{})
+main()
+"""
+
+
 @pytest.mark.parametrize("name", ["a.glb", "a.gltf"])
 @pytest.mark.parametrize("fate", ["killed", "out of space"])
 def test_a_bake_that_stops_halfway_through_writing_loses_nothing(project, name, fate):
     """A limit on file size fails the write, or kills the process, after 1,000 bytes."""
     model = nodes_of(wall=WALL, pipe=PIPE, wheel=WHEEL).save(project / name, "a.bin")
     before = {path: path.read_bytes() for path in project.iterdir()}
-    prelude = "signal.signal(signal.SIGXFSZ, signal.SIG_DFL)" if fate == "killed" else ""
-    result = goldpane_limited("bake", name, "--out", name, prelude=prelude, FSIZE=1000)
+    script = LIMITED.format("SIG_DFL" if fate == "killed" else "SIG_IGN")
+    command = [sys.executable, "-B", "-c", script, "bake", name, "--out", name]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
     if fate == "killed":
         assert result.returncode == -signal.SIGXFSZ
     else:

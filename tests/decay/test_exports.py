@@ -218,25 +218,33 @@ def test_gpu_instances_are_baked_if_they_agree_and_refused_by_name_if_not(tmp_pa
     assert wheel_ranks(read_model(out)) == [0.2]
 
 
-def compressed():
-    gltf, levels = Gltf(extensionsRequired=[DRACO]), np.rint(COLORS * 255).astype("u1")
-    faces = np.arange(len(POSITIONS)).reshape(-1, 3)
-    data = DracoPy.encode(POSITIONS, faces, quantization_bits=0, colors=levels)
+def compressed(kind="uint8", declared=5121):
+    """Draco holds the colours as `kind`, and the accessor gives `declared` as their type."""
+    gltf, faces = Gltf(extensionsRequired=[DRACO]), np.arange(len(POSITIONS)).reshape(-1, 3)
+    colors = COLORS if kind == "float32" else np.rint(COLORS * np.iinfo(kind).max).astype(kind)
+    data = DracoPy.encode(POSITIONS, faces, quantization_bits=0, generic_attributes={7: colors})
     mesh = DracoPy.decode(data)
-    ids = {each["attribute_type"]: each["unique_id"] for each in mesh.attributes}
-    packed = {"bufferView": gltf.view(data), "attributes": {"POSITION": ids[0], "COLOR_0": ids[2]}}
-    count = len(mesh.points)
+    ids = {"POSITION": max(each["unique_id"] for each in mesh.attributes), "COLOR_0": 7}
+    count, packed = len(mesh.points), {"bufferView": gltf.view(data), "attributes": ids}
     positions = gltf.add("accessors", componentType=5126, type="VEC3", count=count)
-    colors = gltf.add("accessors", componentType=5121, type="VEC4", count=count, normalized=True)
+    colors = gltf.add(
+        "accessors", componentType=declared, type="VEC4", count=count, normalized=declared != 5126
+    )
     gltf.node(mesh=gltf.mesh(positions, COLOR_0=colors, extensions={DRACO: packed}))
     return gltf
 
 
-def test_draco_geometry_stays_compressed(tmp_path):
-    gltf, out = compressed(), tmp_path / "b.glb"
-    bake(gltf.save(tmp_path / "a.glb"), out)
+@pytest.mark.parametrize(
+    ("kind", "declared"),
+    [("uint8", 5121), ("uint16", 5123), ("float32", 5126), ("float32", 5121), ("uint8", 5126)],
+)
+def test_draco_geometry_stays_compressed(tmp_path, kind, declared):
+    gltf, out = compressed(kind, declared), tmp_path / "b.glb"
+    (wheel,) = bake(gltf.save(tmp_path / "a.glb"), out).lowered
+    assert (wheel.group, wheel.rank, wheel.held) == (2, 0.8, 0.4)
     before, after = (first_primitive(read_model(path)) for path in (tmp_path / "a.glb", out))
-    assert gltf.data in out.read_bytes() and after.color_steps == 255
+    assert gltf.data in out.read_bytes()
+    assert Document.read(out).json["accessors"][-1]["componentType"] == declared
     assert_array_equal(after.positions, before.positions)
     assert_allclose(after.colors, np.where(before.colors == COLORS[-1, 1], 0.4, before.colors))
     assert not bake(out).lowered

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.decay.helpers import PIPE, add_mesh, goldpane_limited
+from goldpane.gltf.read import read_model
+from tests.decay.helpers import PIPE, add_mesh
 from tests.gltf.helpers import Gltf, one_mesh
-from tests.helpers import fragment
-
-CAPS = {"AS": 1 << 30, "CPU": 15}
+from tests.helpers import capped, fragment
 
 
 def zeros(gltf, count, shape="VEC3"):
@@ -67,18 +66,16 @@ def long_cycle(gltf):
 def test_a_model_past_a_limit(project, build, message):
     gltf = Gltf()
     build(gltf)
-    result = goldpane_limited("bake", gltf.save(Path("a.glb")), "--check", **CAPS)
+    result = capped("bake", gltf.save(Path("a.glb")), "--check")
     assert result.returncode == 2 and message in result.stderr, result.stderr
 
 
 def test_primitives_that_share_their_vertices_hold_them_once(project):
     gltf = one_mesh()
-    many = zeros(gltf, 300_000)
-    primitive = gltf.primitive(many, COLOR_0=many, indices=gltf.accessor([0, 1, 2], "uint8"))
-    gltf.json["meshes"][0]["primitives"] = [primitive] * 300
-    script = "import pathlib, goldpane.gltf.read as r; r.read_model(pathlib.Path('a.glb'))"
-    gltf.save(Path("a.glb"))
-    assert goldpane_limited("--version", prelude=script, **CAPS).returncode == 0
+    colors = zeros(gltf, 3)
+    gltf.json["meshes"][0]["primitives"] = [gltf.primitive(COLOR_0=colors)] * 2
+    first, second = read_model(gltf.save(project / "a.glb")).nodes[0].mesh.primitives
+    assert first.positions is second.positions and first.colors is second.colors
 
 
 @pytest.mark.parametrize(
@@ -92,5 +89,5 @@ def test_primitives_that_share_their_vertices_hold_them_once(project):
 )
 def test_a_sweep_past_a_limit(project, arguments, message):
     shader = fragment("vec4(a)", "uniform float a;")
-    result = goldpane_limited("sweep", shader, *arguments.split(), "--out", "a.png", **CAPS)
+    result = capped("sweep", shader, *arguments.split(), "--out", "a.png")
     assert result.returncode == 2 and message in result.stderr, result.stderr

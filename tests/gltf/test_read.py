@@ -92,6 +92,12 @@ def test_nodes_of_one_name_or_none_are_all_there_and_told_apart(read):
     assert labels == ["a#0", "a#1#1", "a#1", "crate", "node#4"]
 
 
+def test_a_nameless_node_with_a_nameless_mesh_is_called_after_its_parent(read):
+    gltf = one_mesh(name="")
+    gltf.node(name="wheel", children=[0])
+    assert read(gltf).nodes[0].label == "wheel"
+
+
 def test_two_nodes_that_share_a_mesh_of_two_primitives_are_two_placements(read):
     gltf = Gltf()
     mesh = gltf.add("meshes", primitives=[gltf.primitive(), gltf.primitive(TRIANGLE + 1)])

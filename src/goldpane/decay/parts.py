@@ -191,10 +191,15 @@ def _no_core(model: Model, nodes: list[Node], channels: Channels) -> GoldpaneErr
     if not nodes:
         return GoldpaneError(f"{model.name} has no triangles", "Name a model with ranked parts.")
     meshes = ", ".join(map(describe_mesh, nodes[:5])) + (", …" if len(nodes) > 5 else "")
-    return GoldpaneError(
-        f"{model.name} has no core: no triangle is in group 0 in {meshes}",
-        f"Paint {CHANNEL_NAMES[channels.group]} 0 on what never breaks, or choose other channels.",
+    remedy = (
+        f"Paint {CHANNEL_NAMES[channels.group]} 0 on what never breaks, or choose other channels."
     )
+    colors = (primitive.colors for node in nodes for primitive in node.mesh.primitives)
+    if all(each is None or (each == 1).all() for each in colors):
+        remedy = (
+            "Its vertex colours are all white. In Blender, export with Use Vertex Color: Active."
+        )
+    return GoldpaneError(f"{model.name} has no core: no triangle is in group 0 in {meshes}", remedy)
 
 
 def _channel(name: str) -> int:

@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 from goldpane.errors import GoldpaneError
 from goldpane.geometry.arrays import Ints
 from goldpane.gltf import spec
-from goldpane.gltf.document import Document
+from goldpane.gltf.document import Document, as_floats
+
+_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 9: "f4"}
+"""By Draco's own numbers for them."""
 
 
 def compressed(document: Document, primitive: spec.Primitive) -> spec.Draco | None:
@@ -20,8 +23,10 @@ def compressed(document: Document, primitive: spec.Primitive) -> spec.Draco | No
     return draco if positions.buffer_view is None else None
 
 
-def decompress(document: Document, draco: spec.Draco) -> tuple[dict[str, NDArray[Any]], Ints]:
-    """The attributes by name, in their stored types, and the corners of the triangles."""
+def decompress(
+    document: Document, primitive: spec.Primitive, draco: spec.Draco
+) -> tuple[dict[str, NDArray[Any]], Ints]:
+    """The attributes by name, in their accessors' types, and the corners of the triangles."""
     try:
         import DracoPy
     except ImportError:
@@ -32,11 +37,23 @@ def decompress(document: Document, draco: spec.Draco) -> tuple[dict[str, NDArray
     data = bytes(document.view(draco.buffer_view))
     try:
         mesh = DracoPy.decode(data)
-        attributes = {
-            name: np.array(mesh.get_attribute_by_unique_id(number)["data"])
-            for name, number in draco.attributes.items()
-        }
+        attributes = {}
+        for name in draco.attributes.keys() & primitive.attributes.keys():
+            found = mesh.get_attribute_by_unique_id(draco.attributes[name])
+            # DracoPy widens 16-bit numbers, which would change what a normalised one stands for.
+            attributes[name] = np.array(found["data"]).astype(_TYPES[found["data_type"]])
         corners = np.array(mesh.faces, np.uint32).ravel()
     except Exception as error:  # DracoPy's errors share no other base.
         raise document.damaged(f"its Draco data cannot be decoded ({error})") from error
+    for name, values in attributes.items():
+        accessor = document.entry("accessors", primitive.attributes[name], spec.Accessor)
+        attributes[name] = _as_declared(values, accessor, name == "COLOR_0")
     return attributes, corners
+
+
+def _as_declared(values: NDArray[Any], accessor: spec.Accessor, is_color: bool) -> NDArray[Any]:
+    kind = np.dtype(spec.COMPONENT_TYPES[accessor.component_type])
+    if values.dtype != kind and (accessor.normalized or is_color):
+        values = as_floats(values, normalized=True)
+        values = values if kind.kind == "f" else np.rint(values * np.iinfo(kind).max)
+    return values.astype(kind)

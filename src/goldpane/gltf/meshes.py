@@ -113,7 +113,7 @@ class MeshReader:
         unpacked: dict[str, NDArray[Any]] = {}
         corners = None
         if packed := draco.compressed(document, source):
-            unpacked, corners = draco.decompress(document, packed)
+            unpacked, corners = draco.decompress(document, source, packed)
         elif source.indices is not None:
             corners = document.stored(source.indices)
             if corners.dtype.kind != "u" or corners.shape[1] != 1:

@@ -70,7 +70,9 @@ def _nodes(
         index: reader.mesh(mesh, tree.nodes[index].weights, tree.joints(index))
         for index, mesh in placed.items()
     }
-    labels = unique_labels({i: tree.nodes[i].name or mesh.name for i, mesh in meshes.items()})
+    # gltfpack moves each mesh to a nameless child of the node that had it.
+    names = {i: tree.nodes[i].name or meshes[i].name or "".join(scene[i][-1:]) for i in meshes}
+    labels = unique_labels(names)
     copies = 0
     for index, mesh in meshes.items():
         source, instances = tree.nodes[index], tree.instances(index)

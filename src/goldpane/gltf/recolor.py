@@ -105,7 +105,7 @@ def _append(document: Document, index: int, wish: _Wish, channel: int) -> None:
     primitive = document.typed(wish.entry, spec.Primitive, wish.where)
     packed = draco.compressed(document, primitive)
     if packed and "COLOR_0" in packed.attributes:
-        stored = draco.decompress(document, packed)[0]["COLOR_0"]
+        stored = draco.decompress(document, primitive, packed)[0]["COLOR_0"]
     else:
         stored = document.stored(index)
     if packed:
