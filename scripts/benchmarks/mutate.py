@@ -18,7 +18,7 @@ from goldpane.suite.runner import run_step
 from goldpane.suite.session import plan_paths
 
 RENDER = Path(__file__).resolve().parents[2] / "render"
-SAMPLED_FOR_THE_PLAIN_WAY = 6
+SAMPLED_FOR_THE_PLAIN_WAY = 3
 
 
 def timed(work):
@@ -61,7 +61,7 @@ def main():
     together, _ = seconds_to_try(mutants, checks, None)
     caught = [trial for trial in trials if trial.is_caught]
     floor = seconds_in_the_driver(caught, checks)
-    sample = caught[:: len(caught) // SAMPLED_FOR_THE_PLAIN_WAY]
+    sample = caught[:: len(caught) // SAMPLED_FOR_THE_PLAIN_WAY + 1]
     plain, _ = timed(
         lambda: [run_step(step, trial.mutant.altered()) for trial in sample for step in steps]
     )
@@ -70,8 +70,9 @@ def main():
     print(f"{len(caught)} mutants caught, of {len(mutants)} tried")
     print(f"mutants a second: {len(caught) / alone:.1f} on one driver,", end=" ")
     print(f"{len(caught) / together:.1f} on one for each core")
-    print(f"a mutant costs {alone / floor:.2f}× one compile and one draw")
-    print(f"the plain way costs {plain / len(sample) / (alone / len(caught)):.0f}× as much")
+    cost = alone / floor
+    print(f"a mutant costs {cost:.2f} times one compile and one draw (target: about 1)")
+    print(f"the plain way costs {plain / len(sample) / (alone / len(caught)):.0f} times as much")
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ export class Painter {
     const path = new Path2D();
     const size = [width, height].map((side) => side * this.scale + 2 * gap);
     path.roundRect(left - gap, top - gap, ...size, 3 * this.unit);
-    this.#line(path, OUTLINE, 1.5);
+    this.#line(path, OUTLINE, 2);
   }
 
   stroke(points, isFaint) {

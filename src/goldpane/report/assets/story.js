@@ -8,6 +8,9 @@ const UNEVENTFUL = { passed: "Passed.", skipped: "Skipped: its inputs are as at 
 const PLACE = /^(at \(|and [\d,]+ smaller)/;
 const LIMIT = /\(past \w+ = /;
 
+/** So that a long line wraps between its clauses, and not inside a colour. */
+const clauses = (line) => line.split(/(?<=; )/).map((clause) => el("span.clause", {}, clause));
+
 function show() {
   const entry = state.selected;
   $("detail").hidden = !entry;
@@ -25,9 +28,9 @@ function show() {
     $("story"),
     el("p", {}, sentence || UNEVENTFUL[status]),
     notes.map((note) => el("div.detail.noted", {}, `note ${note.id}: ${note.text}`)),
-    why.map((line) => el("div.detail", {}, line)),
+    why.map((line) => el("div.detail.cause", {}, clauses(line))),
     warnings.map((line) => el("div.detail.warning", {}, `warning: ${line}`)),
-    [...where, ...limits].map((line) => el("div.detail", {}, line)),
+    [...where, ...limits].map((line) => el("div.detail", {}, clauses(line))),
   );
   fill(
     $("driver"),
