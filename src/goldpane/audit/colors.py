@@ -12,9 +12,15 @@ from goldpane.gltf.model import Primitive, Texture
 from goldpane.image.color import linear_to_srgb, srgb_to_linear
 from goldpane.image.texture import Wrap
 
-_LINEAR = np.column_stack([*[srgb_to_linear(np.arange(256) / 255)] * 3, np.arange(256) / 255])
-_FEW_POINTS, _MANY_POINTS = 8, 512
-_POINTS_AT_ONCE = 100_000
+_LINEAR = np.concatenate([srgb_to_linear(np.arange(256) / 255), np.arange(256) / 255])
+_CHANNEL_STARTS = np.array([0, 0, 0, 256])  # Alpha is stored as it is.
+# A few points settle plain colours and gradients. A texture's detail may lie between them, so an
+# overlap gets the next number of points if it had fewer than two for each texel.
+_POINT_COUNTS = (8, 64, 512)
+_POINTS_AT_ONCE = 30_000
+# Keeps a coordinate that is exactly between two texels on one side, however it was rounded.
+_TEXEL_BIAS = 1e-6
+_STEP_WIDTH = 0.04
 
 
 class Side(NamedTuple):
@@ -31,23 +37,22 @@ def differ(space: Space, one: Side, other: Side, overlaps: Floats, levels: float
     """Whether, somewhere in each overlap, the faces are more than `levels` of 255 apart in sRGB."""
     differs = np.zeros(len(overlaps), bool)
     doubtful = np.arange(len(overlaps))
-    # A few points settle plain colours and gradients. A texture's detail may lie between them.
-    for count in (_FEW_POINTS, _MANY_POINTS):
-        spans_texels = np.zeros(len(overlaps), bool)
+    for count in _POINT_COUNTS:
+        texels = np.zeros(len(overlaps))
         for start in range(0, len(doubtful), _POINTS_AT_ONCE // count):
             rows = doubtful[start : start + _POINTS_AT_ONCE // count]
             points = scatter(overlaps[rows], count)
             first, first_texels = _colors(space, one.take(rows), points)
             second, second_texels = _colors(space, other.take(rows), points)
-            # Where either is cut out, and so NaN, nothing fights.
+            # Where either is cut out or in doubt, and so NaN, nothing fights.
             differs[rows] = (255 * np.abs(first - second) > levels + 1e-3).any(axis=(1, 2))
-            spans_texels[rows] = np.maximum(first_texels, second_texels) > 2
-        doubtful = np.flatnonzero(spans_texels & ~differs)
+            texels[rows] = np.maximum(first_texels, second_texels)
+        doubtful = np.flatnonzero((texels > count / 2) & ~differs)
     return differs
 
 
 def _colors(space: Space, side: Side, points: Floats) -> tuple[Floats, Floats]:
-    """sRGB at each face's points, and how many texels lie across those points."""
+    """sRGB at each face's points, and about how many texels those points cover."""
     weights = barycentric(side.corners, points)
     colors, texels = np.empty(points.shape), np.zeros(len(points))
     parts, triangles = space.faces.source(side.faces)
@@ -73,10 +78,20 @@ def _shade(
         uv = uv @ texture.uv_transform[:2, :2].T + texture.uv_transform[:2, 2]
         places = np.nan_to_num(uv).clip(-1e6, 1e6) * texture.bitmap.pixels.shape[1::-1]
         color *= _sample(texture, places)
-        texels = np.ptp(places, axis=1).max(axis=1)
+        spans = np.ptp(places, axis=1)
+        texels = (spans + 1).prod(axis=1)
+        color[_is_on_a_step(texture, places, spans)] = np.nan
     least_alpha = {"OPAQUE": -np.inf, "MASK": material.alpha_cutoff, "BLEND": 0.5 / 255}
     is_drawn = color[..., 3:] >= least_alpha[material.alpha_mode]
     return np.where(is_drawn, linear_to_srgb(color[..., :3].clip(0, 1)), np.nan), texels
+
+
+def _is_on_a_step(texture: Texture, places: Floats, spans: Floats) -> Bools:
+    """Where the colour changes so fast that rounding alone would part a picture from itself."""
+    steps = places if texture.sampler.magnify == "nearest" else places - 0.5
+    is_near = (np.abs(steps - steps.round()) < _STEP_WIDTH) & (spans[:, None] > 0.5)
+    on_a_step: Bools = is_near[..., 0] | is_near[..., 1]
+    return on_a_step
 
 
 def _sample(texture: Texture, places: Floats) -> Floats:
@@ -86,11 +101,12 @@ def _sample(texture: Texture, places: Floats) -> Floats:
     def texel(cells: Ints) -> Floats:
         columns = _wrapped(cells[..., 0], pixels.shape[1], sampler.wrap_u)
         rows = _wrapped(cells[..., 1], pixels.shape[0], sampler.wrap_v)
-        linear: Floats = _LINEAR[pixels[rows, columns], np.arange(4)]
+        stored = pixels.reshape(-1, 4).take(rows * pixels.shape[1] + columns, axis=0)
+        linear: Floats = _LINEAR.take(stored + _CHANNEL_STARTS)
         return linear
 
     if sampler.magnify == "nearest":
-        return texel(np.floor(places).astype(np.int64))
+        return texel(np.floor(places + _TEXEL_BIAS).astype(np.int64))
     cells = np.floor(places - 0.5).astype(np.int64)
     right, down = np.split(places - 0.5 - cells, 2, axis=-1)
     upper = texel(cells) * (1 - right) + texel(np.add(cells, (1, 0))) * right

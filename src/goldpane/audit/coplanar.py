@@ -2,6 +2,9 @@
 
 Each model is searched once, in its own frame. Between two placements, only the faces that lie where
 both are, and that face a way in which both have faces there, are compared.
+
+A scene that is merged by material has many meshes that each spread over all of it. Those are placed
+once, so nothing is expanded by searching them together.
 """
 
 from collections.abc import Iterator
@@ -12,9 +15,11 @@ import numpy as np
 from goldpane.audit.space import Space
 from goldpane.geometry import polygons
 from goldpane.geometry.arrays import Floats, Ints
-from goldpane.geometry.runs import batches
+from goldpane.geometry.boxforest import BoxForest
+from goldpane.geometry.runs import batches, spans
 
 _BATCH = 32_768
+_MOST_PASSES = 4
 # Normals are compared by their length along this, which no right angle or mirror maps to itself.
 _ASKEW = np.array([0.3713, 0.8171, 0.4410])
 
@@ -70,8 +75,34 @@ def across_placements(space: Space, gap: float, angle: float) -> Iterator[FacePa
     once = (sizes[small] < sizes[large]) | ((sizes[small] == sizes[large]) & (small < large))
     once &= space.has_faces[small]
     small, large = small[once], large[once]
+    is_single = np.bincount(space.model)[space.model] == 1
+    singles = is_single[small] & is_single[large]
+    # Each pair costs a pass over the smaller one's faces. Together, each face costs a few.
+    passes = np.zeros(len(sizes))
+    for side in (small[singles], large[singles]):
+        passes += np.bincount(side, sizes[small[singles]], len(sizes))
+    is_tangled = passes > _MOST_PASSES * sizes
+    yield from _together(space, np.flatnonzero(is_tangled), gap, angle)
+    apart = ~(is_tangled[small] & is_tangled[large])
+    small, large = small[apart], large[apart]
     for batch in batches(sizes[small] + 16, 16 * _BATCH):
         yield from _between(space, small[batch], large[batch], gap, angle)
+
+
+def _together(space: Space, placements: Ints, gap: float, angle: float) -> Iterator[FacePairs]:
+    models = space.model[placements]
+    rows, faces = spans(space.faces.starts[models], space.faces.counts[models])
+    owners = placements[rows]
+    low, high, normals = np.empty((3, len(faces), 3))
+    for batch in batches(np.ones_like(faces), _BATCH):
+        low[batch], high[batch] = polygons.bounds(space.corners(owners[batch], faces[batch]))
+        normals[batch] = space.normals(owners[batch], faces[batch])
+    for one, other in BoxForest(low, high).search(low - gap, high + gap):
+        once = owners[one] < owners[other]
+        one, other = one[once], other[once]
+        alike = polygons.dot(normals[one], normals[other]) >= np.cos(angle)
+        one, other = one[alike], other[alike]
+        yield FacePairs(owners[one], owners[other], faces[one], faces[other])
 
 
 def _between(

@@ -15,6 +15,7 @@ from goldpane.audit.space import Space, pairs_among
 from goldpane.geometry.arrays import Bools, Floats, Ints
 from goldpane.geometry.boxforest import BoxForest
 from goldpane.geometry.runs import members
+from goldpane.limits import HEAPED_CORES
 
 Shapes: TypeAlias = NDArray[Any]
 
@@ -68,6 +69,7 @@ class Cores:
             forest, self.low[rows] - reach, self.high[rows] + reach, seconds
         )
         first = rows[asked]
+        HEAPED_CORES.check(len(first) // (2 * len(self.area) or 1), "the level")
         once = (first < second) | ~(firsts[second] & seconds[first])
         first, second = first[once], second[once]
         meet = shapely.intersects(self.footprint[first], self.footprint[second])

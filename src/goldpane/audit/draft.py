@@ -8,8 +8,14 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
-from goldpane.audit.scene_nodes import stem
-from goldpane.errors import counted
+import numpy as np
+
+from goldpane.audit.level import Level
+from goldpane.audit.piece import Piece
+from goldpane.audit.scene_nodes import read_scene, stem
+from goldpane.audit.space import Space
+from goldpane.errors import GoldpaneError, counted
+from goldpane.gltf.model import Model
 from goldpane.gltf.read import read_model
 
 # Fewer copies than this, of fewer kinds of thing, is a model with parts rather than a level.
@@ -74,11 +80,37 @@ def draft_level(scene: Path, out: Path) -> str | None:
         return None
     lines = [_HEADER, f"scene = {_toml(Path(os.path.relpath(scene, out.parent)).as_posix())}"]
     lines += ["", "[pieces]"]
+    tiles = _tiles(scene, guesses)
     for name, count in sorted(copies.items()):
-        keys = ", ".join(f"{key} = {_toml(value)}" for key, value in guesses[name].items())
-        note = counted(count, "placement") + ("" if keys else "; give it a kind to have it judged")
-        lines.append(f"{_toml(escape(name) + '*')} = {f'{{ {keys} }}' if keys else '{}'}  # {note}")
+        facts, note = guesses[name], counted(count, "placement")
+        if not facts:
+            note += "; give it a kind to have it judged"
+        elif _glob(name) in tiles:
+            facts, note = facts | {"rests": "none"}, f"{note}; a tile that brings its own ground"
+        keys = ", ".join(f"{key} = {_toml(value)}" for key, value in facts.items())
+        lines.append(f"{_toml(_glob(name))} = {f'{{ {keys} }}' if keys else '{}'}  # {note}")
     return "\n".join(lines) + "\n"
+
+
+def _glob(family: str) -> str:
+    return escape(family) + "*"
+
+
+def _tiles(scene: Path, guesses: dict[str, dict[str, Any]]) -> set[str]:
+    """The buildings that never have anything under them, as in a kit of tiles on a grid."""
+    pieces = {
+        _glob(name): Piece(_glob(name), Model(name, ()), **facts) for name, facts in guesses.items()
+    }
+    try:
+        level = Level(read_scene(scene, pieces).placements)
+        space = Space(level)
+    except GoldpaneError:  # The audit will name the cause, once there is a file to run it on.
+        return set()
+    built = np.flatnonzero([each.piece.kind == "building" for each in level.placements])
+    hits = space.floors((space.low + space.high)[built] / 2, np.inf, 0, space.has_faces)
+    borne = built[hits.line[hits.placement != built[hits.line]]]
+    names = np.array([each.piece.name for each in level.placements])
+    return set(names[built]) - set(names[borne])
 
 
 def _family(node: str, mesh: str, ancestors: tuple[str, ...]) -> str:

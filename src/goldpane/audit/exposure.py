@@ -38,25 +38,32 @@ def is_resting_underside(survey: Survey, points: Floats, normals: Floats, owners
 
 def is_buried(survey: Survey, points: Floats, normals: Floats) -> Bools:
     """Whether the space just in front is inside some placement's solid, or under the ground."""
-    fronts = _in_front(survey, points, normals)
-    rows, solids = survey.space.placements_in(fronts, fronts, ~survey.of_kind("paint", "water"))
     buried = np.zeros(len(points), bool)
+    for distance in _probe_distances(survey):
+        rows = np.flatnonzero(~buried)
+        buried[rows] = _is_in_solid(survey, points[rows] + distance * normals[rows] + _NUDGE)
+    return buried
+
+
+def is_buried_in(survey: Survey, points: Floats, normals: Floats, placements: Ints) -> Bools:
+    """A quicker test of one placement each, which may miss what `is_buried` finds."""
+    return _is_inside(survey, points + _probe_distances(survey)[0] * normals + _NUDGE, placements)
+
+
+def _probe_distances(survey: Survey) -> tuple[float, float]:
+    """The far probe reaches a cover that all but touches. The near one stays under a bevel."""
+    return 1.5 * survey.limits.plane_distance, 0.1 * survey.limits.plane_distance
+
+
+def _is_in_solid(survey: Survey, fronts: Floats) -> Bools:
+    rows, solids = survey.space.placements_in(fronts, fronts, ~survey.of_kind("paint", "water"))
+    buried = np.zeros(len(fronts), bool)
     buried[rows[_is_inside(survey, fronts[rows], solids)]] = True
     rows = np.flatnonzero(~buried)
     hits = survey.space.plumb(fronts[rows], np.inf, np.inf, survey.of_kind("ground"))
     down, up = hits.nearest(hits.leaving, len(rows))
     buried[rows] = np.isfinite(up) & np.isinf(down)
     return buried
-
-
-def is_buried_in(survey: Survey, points: Floats, normals: Floats, placements: Ints) -> Bools:
-    return _is_inside(survey, _in_front(survey, points, normals), placements)
-
-
-def _in_front(survey: Survey, points: Floats, normals: Floats) -> Floats:
-    """Clear of both faces, whichever of them the points are on."""
-    fronts: Floats = points + 1.5 * survey.limits.plane_distance * normals + _NUDGE
-    return fronts
 
 
 def _is_inside(survey: Survey, points: Floats, placements: Ints) -> Bools:

@@ -11,7 +11,7 @@ from goldpane.geometry.arrays import Floats, Ints
 from goldpane.geometry.boxforest import BoxForest
 from goldpane.geometry.polygons import bounds
 from goldpane.geometry.runs import run_starts
-from goldpane.geometry.transform import is_mirrored, transform_points
+from goldpane.geometry.transform import is_mirrored, normalized, transform_points
 from goldpane.gltf.model import Model, Primitive
 from goldpane.limits import TRIANGLES
 
@@ -29,12 +29,18 @@ class Faces:
         corners = np.empty((sum(sizes), 3, 3), np.float32)
         normals = np.empty((sum(sizes), 3), np.float32)
         part_starts, end = [], 0
-        for model in models:
+        self.net_area, self.gross_area = np.zeros((2, len(models), 3))
+        """Of each model as seen along each axis: the fronts less the backs, and both together."""
+        for number, model in enumerate(models):
+            first = end
             for primitive, matrix in parts_of(model):
                 self.primitives.append(primitive)
                 part_starts.append(end)
                 start, end = end, end + len(primitive.triangles)
                 _fill(corners[start:end], normals[start:end], primitive, matrix, model.name)
+            areas = normals[first:end].astype(float)
+            self.net_area[number], self.gross_area[number] = areas.sum(0), np.abs(areas).sum(0)
+            normals[first:end] = normalized(areas)
         has_area = normals.any(axis=1)
         self._triangles = np.flatnonzero(has_area).astype(np.int32)
         self._part_starts = np.array(part_starts, np.int64)
@@ -77,6 +83,7 @@ def _triangle_count(model: Model) -> int:
 def _fill(
     corners: Floats, normals: Floats, primitive: Primitive, matrix: Floats, name: str
 ) -> None:
+    """The normals are left as long as their triangles' areas."""
     outward = -1 if is_mirrored(matrix) else 1
     with np.errstate(all="ignore"):
         vertices = transform_points(matrix, primitive.positions)
@@ -90,6 +97,4 @@ def _fill(
             )
         corners[batch] = placed
         a, b, c = np.moveaxis(corners[batch].astype(float), 1, 0)
-        cross = np.cross(b - a, c - a)
-        length = np.linalg.norm(cross, axis=1, keepdims=True)
-        normals[batch] = outward * cross / np.where(length > 0, length, 1)
+        normals[batch] = outward * np.cross(b - a, c - a) / 2

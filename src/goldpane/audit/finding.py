@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from goldpane.geometry.arrays import Floats
+
 Severity: TypeAlias = Literal["error", "warning"]
 
 
@@ -27,6 +29,14 @@ class Cover:
 
 
 @dataclass(frozen=True)
+class View:
+    """How to look at faulty faces: the way they face, and the corners of a part of the overlap."""
+
+    facing: Floats
+    outline: Floats
+
+
+@dataclass(frozen=True)
 class Finding:
     rule: str
     severity: Severity
@@ -37,8 +47,8 @@ class Finding:
     drop: Drop
     fingerprint: str
     """Names the fault in a baseline. It does not depend on the order of anything in the level."""
-    facing: tuple[float, float, float] | None = field(default=None, repr=False, compare=False)
-    """The side from which faulty faces are seen."""
+    # These two are for pictures and for the repair, and are not public.
+    view: View | None = field(default=None, repr=False, compare=False)
     cover: Cover | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:

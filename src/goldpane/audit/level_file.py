@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import msgspec
+import numpy as np
 
 from goldpane.audit.level import Area, Level, Origin, Placement, Road, naming
 from goldpane.audit.piece import Piece
@@ -132,6 +133,12 @@ def _read_level_file(path: Path) -> tuple[_LevelFile, list[Placement], Scene]:
         placements = [*scene.placements, *_placements(file, pieces, models)]
     unmatched = [name for name in scene.unmatched if name in file.pieces and name not in models]
     warnings = [f"{shown(path)}: no node or mesh is named like '{name}'" for name in unmatched]
+    in_scene = dict.fromkeys(placement.piece for placement in scene.placements)
+    if scaled := [piece for piece in in_scene if np.not_equal(piece.scale, 1).any()]:
+        warnings.append(
+            f"{shown(path)}: the scale of '{scaled[0].name}' multiplies that of its nodes in the "
+            "scene, and does not move them. If they are in metres already, leave it out"
+        )
     return file, placements, replace(scene, warnings=(*scene.warnings, *warnings))
 
 

@@ -31,6 +31,8 @@ class Overlaps(NamedTuple):
     normal: Floats
     area: Floats
     width: Floats
+    proud: Floats
+    """How far in front of the outline, which is on the second face, the first comes."""
 
     def take(self, rows: Ints | Bools | slice) -> "Overlaps":
         return Overlaps._make(column[rows] for column in self)
@@ -59,7 +61,8 @@ def measure(space: Space, pairs: FacePairs, limits: Thresholds) -> Overlaps:
     rows = alike[found]
     areas = np.linalg.norm(polygons.area_vectors(outlines), axis=1)
     columns = [*(column[rows] for column in pairs), outlines, normals[rows], areas]
-    overlaps = Overlaps._make([*columns, polygons.widths(outlines)])
+    proud = polygons.dot(first[found, :1] - outlines, normals[rows, None]).max(axis=1, initial=0)
+    overlaps = Overlaps._make([*columns, polygons.widths(outlines), proud])
     return overlaps.take(overlaps.width > max(HAIRLINE * limits.overlap_width, _ROUNDING))
 
 

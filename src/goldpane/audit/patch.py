@@ -98,12 +98,9 @@ class Patch:
         return document.append("meshes", mesh) if entries else None
 
     def _node_for(self, node: Node, instance: int) -> int:
-        """A new node where one instance of a batch stands, and of its name."""
+        """A new node where one instance of a batch stands, and of its name, to be its piece."""
         assert node.instances is not None
-        entry = {
-            "name": f"{node.label}[{instance}]",
-            "matrix": node.instances[instance].T.ravel().tolist(),
-        }
+        entry = {"name": node.name, "matrix": node.instances[instance].T.ravel().tolist()}
         index = self._document.append("nodes", entry)
         self._document.json["nodes"][node.index].setdefault("children", []).append(index)
         return index

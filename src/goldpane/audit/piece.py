@@ -1,19 +1,19 @@
 """Pieces: the models that a level places, and what is said of them."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image
 
+from goldpane.audit.in_memory import primitive_of_arrays, primitive_of_trimesh
 from goldpane.errors import GoldpaneError, suggest
+from goldpane.files import absolute
 from goldpane.geometry.arrays import Floats, Ints
-from goldpane.gltf.model import Material, Mesh, Model, Node, Primitive, Texture
-from goldpane.image.color import srgb_to_linear
-from goldpane.image.hex_color import HEX_COLOR, parse_hex
-from goldpane.image.texture import Bitmap
+from goldpane.gltf.model import Mesh, Model, Node, Primitive
+from goldpane.gltf.read import read_model
 
 if TYPE_CHECKING:
     import trimesh
@@ -46,7 +46,9 @@ class Facts:
     def __post_init__(self) -> None:
         _check_word(self.kind, KIT_KINDS, "kind")
         _check_word(self.rests, get_args(Rests), "rests")
-        for tag in [self.tags] if isinstance(self.tags, str) else self.tags:
+        if isinstance(self.tags, str):
+            raise GoldpaneError("tags must be a list", f'Write ["{self.tags}"].')
+        for tag in self.tags:
             _check_word(tag, get_args(Tag), "tag")
         check_numbers(self.waterline, (), "waterline")
         for anchor in self.anchors:
@@ -71,6 +73,10 @@ class Piece:
 
     def __post_init__(self) -> None:
         try:
+            if not isinstance(self.model, Model):
+                raise GoldpaneError(
+                    "it has no model", "Make it with Piece.from_file, from_arrays or from_trimesh."
+                )
             if self.kind is not None:
                 _check_word(self.kind, KIT_KINDS + OWN_KINDS, "kind")
             check_scale(self.scale)
@@ -97,6 +103,10 @@ class Piece:
         )
 
     @classmethod
+    def from_file(cls, name: str, path: str | os.PathLike[str], **keys: Any) -> "Piece":
+        return cls(name, read_model(absolute(path)), **keys)
+
+    @classmethod
     def from_arrays(
         cls,
         name: str,
@@ -107,22 +117,14 @@ class Piece:
         **keys: Any,
     ) -> "Piece":
         """`color` is ``"#rrggbb"``, or linear RGB or RGBA: one colour, or one for each vertex."""
-        return cls(name, model_of(name, _primitive(name, vertices, triangles, color)), **keys)
+        return cls(
+            name, model_of(name, primitive_of_arrays(name, vertices, triangles, color)), **keys
+        )
 
     @classmethod
     def from_trimesh(cls, name: str, mesh: "trimesh.Trimesh", **keys: Any) -> "Piece":
         """Takes the mesh's face or vertex colours, or its base colour and texture."""
-        visual: Any = mesh.visual
-        if visual.kind == "face":
-            corners = np.arange(mesh.faces.size).reshape(-1, 3)
-            colors = np.repeat(visual.face_colors / 255, 3, axis=0)
-            primitive = _primitive(name, mesh.triangles.reshape(-1, 3), corners, colors)
-        else:
-            colors = visual.vertex_colors / 255 if visual.kind == "vertex" else np.ones(3)
-            primitive = _primitive(name, mesh.vertices, mesh.faces, colors)
-        if visual.kind == "texture":
-            primitive = _with_trimesh_material(primitive, visual)
-        return cls(name, model_of(name, primitive), **keys)
+        return cls(name, model_of(name, primitive_of_trimesh(name, mesh)), **keys)
 
 
 def model_of(name: str, *primitives: Primitive) -> Model:
@@ -177,41 +179,3 @@ def check_scale(scale: float | Point) -> None:
 def _check_word(word: str, known: Sequence[str], key: str) -> None:
     if word not in known:
         raise GoldpaneError(f"unknown {key} '{word}'", suggest(str(word), known))
-
-
-def _primitive(
-    name: str, vertices: ArrayLike, triangles: ArrayLike, color: str | ArrayLike
-) -> Primitive:
-    positions, indices = np.asarray(vertices, np.float32), np.asarray(triangles, np.int64)
-    if any(array.size and array.shape[1:] != (3,) for array in (positions, indices)):
-        raise GoldpaneError(f"piece '{name}': its arrays are misshapen", "Shape both (n, 3).")
-    if ((indices < 0) | (indices >= len(positions))).any():
-        raise GoldpaneError(
-            f"piece '{name}': a triangle names a vertex that is not there", "Count from 0."
-        )
-    primitive = Primitive(positions.reshape(-1, 3), indices.reshape(-1, 3).astype(np.uint32))
-    if isinstance(color, str) and HEX_COLOR.fullmatch(color):
-        color = [*srgb_to_linear(parse_hex(color)[:3]), parse_hex(color)[3]]
-    if np.shape(color) not in [(3,), (4,), (len(positions), 3), (len(positions), 4)]:
-        raise GoldpaneError(
-            f"piece '{name}': its colour is not understood",
-            'Give "#rrggbb", or RGB or RGBA from 0 to 1: one colour, or one for each vertex.',
-        )
-    rgba = np.ones((*np.shape(color)[:-1], 4))
-    rgba[..., : np.shape(color)[-1]] = color
-    if rgba.ndim == 2:
-        return replace(primitive, colors=rgba.astype(np.float32))
-    return replace(primitive, material=Material(name, base_color=tuple(rgba.tolist())))
-
-
-def _with_trimesh_material(primitive: Primitive, visual: Any) -> Primitive:
-    source = visual.material.to_pbr() if hasattr(visual.material, "to_pbr") else visual.material
-    material = Material(source.name or "")
-    if source.baseColorFactor is not None:
-        material = replace(material, base_color=tuple((source.baseColorFactor / 255).tolist()))
-    if visual.uv is None or not isinstance(source.baseColorTexture, Image.Image):
-        return replace(primitive, material=material)
-    texture = Texture(Bitmap(material.name, np.asarray(source.baseColorTexture.convert("RGBA"))))
-    # trimesh counts v upwards, glTF downwards.
-    uv = (visual.uv * (1, -1) + (0, 1)).astype(np.float32)
-    return replace(primitive, uv=uv, material=replace(material, base_texture=texture))

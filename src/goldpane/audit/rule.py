@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from goldpane.audit.finding import Cover, Severity
+from goldpane.audit.finding import Cover, Severity, View
 from goldpane.audit.piece import KIT_KINDS
 from goldpane.audit.survey import Survey
 from goldpane.geometry.arrays import Floats
@@ -27,7 +27,7 @@ class Fault:
     """The id of the road at fault, which stands in for placements."""
     identity: Sequence[str] | None = None
     """What tells this fault from the rule's others, where the placements do not."""
-    facing: Floats | None = None
+    view: View | None = None
 
 
 @dataclass(frozen=True)

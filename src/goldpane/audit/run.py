@@ -90,7 +90,7 @@ def _findings(
                 message=f"{fault.text}, at ({point}){f' in {district}' if district else ''}.",
                 drop=droppable.to_clear(fault),
                 fingerprint=_fingerprint(survey, rule, fault),
-                facing=None if fault.facing is None else _rounded(fault.facing, 6),
+                view=fault.view,
                 cover=fault.cover,
             )
         )

@@ -93,10 +93,13 @@ def _rebase_paths(table: _Table, home: Path, folder: Path) -> None:
     def rebased(name: str) -> str:
         if home == folder or Path(name).is_absolute():
             return name
-        try:
-            return Path(os.path.relpath(absolute(name, home), folder)).as_posix()
-        except ValueError:  # On Windows, no relative path leads to another drive.
-            return absolute(name, home).as_posix()
+        target = absolute(name, home)
+        # No relative path leads to another drive, or out of a linked folder by both its names.
+        with suppress(ValueError):
+            relative = Path(os.path.relpath(target, folder))
+            if absolute(relative, folder.resolve()).resolve() == target.resolve():
+                return relative.as_posix()
+        return target.as_posix()
 
     for entry in table.get("pieces", {}).values():
         if entry.get("model"):

@@ -32,7 +32,8 @@ class Scene:
 
 def stem(name: str) -> str:
     """A name without the number that an editor gives a copy: ``Bench.003`` is a ``Bench``."""
-    return re.sub(r"[\s._#@(-]*\d[\d\s._)-]*$", "", name)
+    bare = name.rstrip("0123456789 ._,#@()-")
+    return bare if re.search(r"\d", name[len(bare) :]) else name
 
 
 def read_scene(path: Path, pieces: Mapping[str, Piece]) -> Scene:
@@ -57,7 +58,7 @@ def read_scene(path: Path, pieces: Mapping[str, Piece]) -> Scene:
             parts = [(node.mesh, inverse @ node.matrix) for node in nodes]
         likeness = tuple((mesh, (matrix.round(5) + 0.0).tobytes()) for mesh, matrix in parts)
         if likeness not in models:
-            name = nodes[0].mesh.name or stem(names[root]) or labels[root]
+            name = nodes[0].mesh.name or stem(names[root]) or "unnamed"
             models[likeness] = Model(name, tuple(Node("", "", *part) for part in parts))
         shape = models[likeness]
         if (key, shape) not in made:

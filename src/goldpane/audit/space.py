@@ -21,6 +21,7 @@ from goldpane.limits import NEIGHBOURS
 UP = np.array([0.0, 1.0, 0.0])
 _ROUNDING = 1e-6
 _SHEET_THICKNESS = 0.001
+_NEARLY_ALL = 0.9
 
 
 class Hits(NamedTuple):
@@ -57,8 +58,12 @@ class Space:
         centre = _apply(self.basis, (low + high) / 2) + self.origin
         half = _apply(np.abs(self.basis), (high - low) / 2)
         self.low, self.high = centre - half, centre + half
-        self.is_sheet: Bools = 2 * half[:, 1] < _SHEET_THICKNESS
-        """Flat and level. It bears weight whichever way it was wound."""
+        is_flat = 2 * half[:, 1] < _SHEET_THICKNESS
+        up = self.inverse[:, :, 1]
+        downward = -dot(self.faces.net_area[self.model], up)
+        in_plan = dot(self.faces.gross_area[self.model], np.abs(up))
+        self.is_sheet: Bools = is_flat | (downward > _NEARLY_ALL * in_plan)
+        """Flat, or a terrain that is wound upside down. It bears weight on either side."""
 
     @cached_property
     def _forest(self) -> BoxForest:

@@ -15,6 +15,7 @@ from goldpane.audit.piece import KIT_KINDS, OWN_KINDS, Facts, Piece
 from goldpane.audit.space import Space
 from goldpane.audit.support import Stances
 from goldpane.audit.thresholds import SLACK
+from goldpane.errors import GoldpaneError
 from goldpane.geometry.arrays import Bools, Floats, Ints
 
 FactsOf: TypeAlias = Callable[[str], Facts | None]
@@ -52,7 +53,8 @@ class Survey:
     def judged(self, test: Callable[[Facts], object] = bool) -> Bools:
         """The kit pieces whose facts pass `test`, and that have some geometry to judge."""
         passes = np.array([bool(facts and test(facts)) for facts in self._facts], bool)
-        return passes.take(self._piece_of) & self.space.has_faces
+        judged: Bools = passes[self._piece_of] & self.space.has_faces
+        return judged
 
     @cached_property
     def space(self) -> Space:
@@ -86,8 +88,12 @@ class Survey:
     def kept(self) -> Bools:
         if self._keep is not None:
             return np.array([self._keep(each) for each in self.level.placements], bool)
-        # Paint spreads over a whole level from one origin, so it stands nowhere in particular.
-        in_place = (area_numbers(self.level.places, self.standpoints) >= 0) & ~self.of_kind("paint")
+        places = self.level.places
+        in_place = area_numbers(places, self.standpoints) >= 0
+        # Paint may spread over a whole level from one origin, so all of it must be in a place.
+        if places and len(paint := np.flatnonzero(self.of_kind("paint"))):
+            is_astray = area_numbers(places, self.paint.corners.reshape(-1, 3)) < 0
+            in_place[paint] = ~np.isin(paint, self.paint.placement.repeat(3)[is_astray])
         kept: Bools = np.array([each.keep for each in self.level.placements], bool) | in_place
         return kept
 
@@ -126,4 +132,9 @@ def area_numbers(areas: Sequence[Area], points: Floats) -> Ints:
 def _facts(piece: Piece, facts_of: FactsOf | None) -> Facts | None:
     if piece.kind in OWN_KINDS:
         return None
-    return piece.facts if facts_of is None else facts_of(piece.name)
+    facts = piece.facts if facts_of is None else facts_of(piece.name)
+    if not isinstance(facts, Facts | None):
+        raise GoldpaneError(
+            f"facts_of gave a {type(facts).__name__} for '{piece.name}'", "Give Facts, or None."
+        )
+    return facts

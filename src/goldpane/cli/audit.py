@@ -14,7 +14,8 @@ from goldpane.audit.save import check_destination, refuse_to_overwrite, save_rep
 from goldpane.audit.summary import describe, describe_repair, junit_xml
 from goldpane.cli.options import PATH, json_option, print_json, warn
 from goldpane.errors import GoldpaneError
-from goldpane.files import absolute, shown, write_atomic
+from goldpane.files import shown, write_atomic
+from goldpane.project import Project
 
 
 @click.command()
@@ -35,11 +36,7 @@ from goldpane.files import absolute, shown, write_atomic
 )
 @click.option("--junit", metavar="FILE", type=PATH, help="Write JUnit XML to FILE.")
 @click.option(
-    "--pictures",
-    metavar="[DIR]",
-    is_flag=False,
-    flag_value="",
-    help="Draw a close-up of each finding, and a plan. By default into .goldpane/audit/NAME.",
+    "--pictures", is_flag=True, help="Put a close-up of each finding, and a plan, in the report."
 )
 @json_option
 def command(
@@ -49,12 +46,17 @@ def command(
     baseline: Path | None,
     update: bool,
     junit: Path | None,
-    pictures: str | None,
+    pictures: bool,
     as_json: bool,
 ) -> None:
     """Audit a level file (.json, .toml) or a bare scene (.glb, .gltf). Needs no GL."""
     if update and baseline is None:
         raise GoldpaneError("--update-baseline needs a file", "Name it with --baseline FILE.")
+    outputs = [file for file in (out, baseline, junit) if file]
+    if len(set(outputs)) < len(outputs):
+        raise GoldpaneError(
+            "--repair, --baseline and --junit cannot share a file", "Give each its own."
+        )
     asked = rule_names(rules or None)
     level = read_level(path)
     origin = level.origin
@@ -80,13 +82,18 @@ def command(
         write_atomic(junit, junit_xml(audit, name))
     text = (describe_repair(repair) + "\n" if repair else "") + describe(audit, name)
 
-    if pictures is not None:
-        from goldpane.scene.level_pictures import default_folder, write_pictures
+    if pictures:
+        from goldpane.report.page import write_report
+        from goldpane.scene.level_pictures import pictures_folder, write_pictures
 
-        folder = absolute(pictures) if pictures else default_folder(level)
+        project = Project.around(path)
+        folder = pictures_folder(project, path)
         refuse_to_overwrite(origin, folder / "findings.json")
         result = write_pictures(repair.level if repair else level, audit, result, folder, warn)
-        text += f"\n  pictures: {shown(folder)}" if result["plan"] else ""
+        report = write_report(project)
+        if result["plan"]:
+            result["pictures"] = str(folder)
+            text += f"\n  look: {shown(report)}    pictures: {shown(folder)}"
 
     if as_json:
         print_json(result)

@@ -99,8 +99,11 @@ def padded(polygons: Floats, corners: int) -> Floats:
     return polygons[:, np.minimum(np.arange(corners), polygons.shape[1] - 1)]
 
 
-def scatter(polygons: Floats, count: int) -> Floats:
-    """(n, corners + count, 3): a point just inside each corner, and `count` spread evenly."""
+def scatter(polygons: Floats, count: int, inset: float = np.inf) -> Floats:
+    """(n, corners + count, 3): a point just inside each corner, and `count` spread evenly.
+
+    "Just inside" is a fiftieth of the way to the centre, or `inset` if that is less.
+    """
     spokes = polygons[:, 1:] - polygons[:, :1]
     fans = np.cumsum(np.linalg.norm(np.cross(spokes[:, :-1], spokes[:, 1:]), axis=2), axis=1)
     # A Fibonacci lattice, folded into the fan of triangles about the first corner.
@@ -113,8 +116,9 @@ def scatter(polygons: Floats, count: int) -> Floats:
     spread = polygons[:, :1] + outward * (
         back * spokes[row, fan] + (1 - back) * spokes[row, fan + 1]
     )
-    near_corners = polygons + 0.02 * (centroids(polygons)[:, None] - polygons)
-    return np.concatenate([near_corners, spread], axis=1)
+    inward = centroids(polygons)[:, None] - polygons
+    shares = np.minimum(0.02, inset / np.linalg.norm(inward, axis=2, keepdims=True))
+    return np.concatenate([polygons + shares * inward, spread], axis=1)
 
 
 def barycentric(triangles: Floats, points: Floats) -> Floats:

@@ -12,10 +12,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from goldpane.audit.carriageway import SEAM
+from goldpane.audit.cores import Shapes
 from goldpane.audit.rule import Fault, Rule, length, needs_facts
 from goldpane.audit.survey import Survey
 from goldpane.audit.thresholds import SLACK
-from goldpane.geometry.arrays import Ints
+from goldpane.geometry.arrays import Floats, Ints
 from goldpane.geometry.runs import members
 
 
@@ -24,21 +25,28 @@ def check(survey: Survey) -> Iterator[Fault]:
     limit = survey.limits.road_depth + SEAM + SLACK
 
     @cache
-    def paved(strips: tuple[int, ...]) -> tuple[BaseGeometry, BaseGeometry]:
-        """Those strips as one, and the part of it that is too deep."""
-        whole = shapely.union_all(roads.strips[list(strips)])
-        return whole, whole.buffer(-limit)
+    def paved(strips: tuple[int, ...]) -> BaseGeometry:
+        return shapely.union_all(roads.strips[list(strips)])
+
+    @cache
+    def too_deep(strips: tuple[int, ...]) -> BaseGeometry:
+        return paved(strips).buffer(-limit)
 
     pieces = np.flatnonzero(survey.judged(lambda facts: facts.rests != "road"))
     pieces = pieces[np.unique(roads.index.query(cores.footprint[pieces], "intersects")[0])]
-    for piece, strips in _strips_on_level(survey, pieces, limit):
-        footprint = cores.footprint[piece]
-        if not paved(tuple(strips))[1].intersects(footprint):
-            continue
-        # The strips near the piece settle the verdict. Its depth may take farther ones.
-        reach = max(road.width for road in survey.level.roads)
-        [(_, around)] = _strips_on_level(survey, np.array([piece]), limit + reach)
-        depth, point = _deepest(paved(tuple(around))[0], footprint, limit, limit + reach)
+    faulty = [
+        piece
+        for piece, strips in _strips_on_level(survey, pieces, limit)
+        if too_deep(tuple(strips)).intersects(cores.footprint[piece])
+    ]
+    if not faulty:
+        return
+    # The strips near a piece settle the verdict. Its depth may take farther ones.
+    reach = limit + max(road.width for road in survey.level.roads)
+    around = [strips for _, strips in _strips_on_level(survey, np.array(faulty), reach)]
+    surfaces = np.array([paved(tuple(strips)) for strips in around])
+    depths, points = _deepest(surfaces, cores.footprint[faulty], limit, reach)
+    for piece, strips, depth, point in zip(faulty, around, depths, points, strict=True):
         nearest = strips[np.argmin(shapely.distance(roads.strips[strips], point))]
         yield Fault(
             (piece,),
@@ -63,19 +71,19 @@ def _strips_on_level(survey: Survey, pieces: Ints, reach: float) -> Iterator[tup
         yield pieces[row], np.sort(strips[places])
 
 
-def _deepest(
-    paved: BaseGeometry, footprint: BaseGeometry, least: float, most: float
-) -> tuple[float, shapely.Point]:
-    """The depth of a footprint that is `least` deep or more, by bisection, and where it is."""
-    point = footprint.centroid
-    while most - least > 2e-4:
-        depth = (least + most) / 2
-        deeper = paved.buffer(-depth).intersection(footprint)
-        if deeper.is_empty:
-            most = depth
-        else:
-            least, point = depth, deeper.representative_point()
-    return (least + most) / 2, point
+def _deepest(paved: Shapes, footprints: Shapes, least: float, most: float) -> tuple[Floats, Shapes]:
+    """By bisection, the depth of each footprint that is `least` deep or more, and where it is."""
+    depths, step, zones = np.full(len(paved), least), most - least, paved.copy()
+    while step > 2e-4:
+        step /= 2
+        deeper = shapely.buffer(paved, -(depths + step), quad_segs=16)
+        reached = shapely.intersects(deeper, footprints)
+        depths[reached] += step
+        zones[reached] = deeper[reached]
+    points = shapely.point_on_surface(shapely.intersection(zones, footprints))
+    lost = shapely.is_empty(points)
+    points[lost] = shapely.centroid(footprints[lost])
+    return depths + step / 2, points
 
 
 RULE = Rule("in-the-road", check, needs_facts)

@@ -24,11 +24,13 @@ def _on_land(survey: Survey) -> Iterator[Fault]:
     surfaces = ~survey.of_kind("paint")
     pieces = pieces[_lack_support(survey, survey.stances(pieces), surfaces)]
     feet = survey.cores.foot[pieces, 1]
-    drops, rises = _nearest_floors(survey, pieces, feet, surfaces)
+    # A neighbour's crown is no surface to tell a distance from.
+    crowns = survey.judged(lambda facts: "nature" in facts.tags)
+    drops, rises = _nearest_floors(survey, pieces, feet, surfaces & ~crowns)
     tops = survey.space.high[pieces, 1] - feet
     for piece, foot, drop, rise, top in zip(pieces.tolist(), feet, drops, rises, tops, strict=True):
         # A floor over the piece's head is a bridge, unless there is no other.
-        if rise <= top or (np.isfinite(rise) and np.isinf(drop)):
+        if rise <= min(top, drop) or (np.isfinite(rise) and np.isinf(drop)):
             text = f"is sunk {length(rise)} below the surface"
         elif np.isfinite(drop):
             text = f"floats {length(drop)} above the surface"

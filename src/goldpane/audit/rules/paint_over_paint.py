@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from goldpane.audit.finding import Cover
+from goldpane.audit.finding import Cover, View
 from goldpane.audit.paint import LEAST_UPWARD, Paint
 from goldpane.audit.rule import Fault, Rule, area
 from goldpane.audit.space import UP
@@ -22,11 +22,14 @@ from goldpane.limits import OVERLAPS
 
 # Narrower overlaps are edges that two patches share, as nearly as single precision can place them.
 _SHARED_EDGE = 5e-5
+# Of a triangle clipped by the three sides of another, and by two heights.
+_MOST_CORNERS = 8
 
 
 def check(survey: Survey) -> Iterator[Fault]:
     paint, limits = survey.paint, survey.limits
-    earlier, later, areas, centres = _overlaps(survey, limits.paint_height + SLACK)
+    earlier, later, outlines = _overlaps(survey, limits.paint_height + SLACK)
+    areas, centres = np.abs(polygons.area_vectors(outlines)[:, 1]), polygons.centroids(outlines)
     planes = polygons.area_vectors(paint.corners[earlier])
     rises = polygons.dot(centres - paint.corners[earlier, 0], planes) / planes[:, 1]
     for _, rows in members(paint.patch[earlier] * len(paint.patch) + paint.patch[later]):
@@ -36,16 +39,16 @@ def check(survey: Survey) -> Iterator[Fault]:
         under, over = earlier[rows], later[rows]
         if np.average(rises[rows], weights=areas[rows]) < -SLACK:
             under, over = over, under
-        yield _fault(survey, under, over, total, centres[rows[areas[rows].argmax()]])
+        yield _fault(survey, under, over, total, outlines[rows[areas[rows].argmax()]])
 
 
-def _overlaps(survey: Survey, height: float) -> tuple[Ints, Ints, Floats, Floats]:
-    """Pairs of rows of paint, the earlier patch first, with the area and centre that they share."""
+def _overlaps(survey: Survey, height: float) -> tuple[Ints, Ints, Floats]:
+    """Pairs of rows of paint, the earlier patch first, with the outline of what they share."""
     paint = survey.paint
     has_plan = np.abs(survey.space.normals(paint.placement, paint.face)[:, 1]) >= LEAST_UPWARD
     low, high = polygons.bounds(paint.corners)
-    found: list[tuple[Ints, Ints, Floats, Floats]]
-    found = [(paint.patch[:0], paint.patch[:0], np.empty(0), np.empty((0, 3)))]
+    found: list[tuple[Ints, Ints, Floats]]
+    found = [(paint.patch[:0], paint.patch[:0], np.empty((0, _MOST_CORNERS, 3)))]
     count = 0
     reach = (height + 0.001) * UP
     for one, other in BoxForest(low, high).search(low - reach, high + reach):
@@ -55,14 +58,13 @@ def _overlaps(survey: Survey, height: float) -> tuple[Ints, Ints, Floats, Floats
         rows, shared = polygons.overlaps(paint.corners[one], paint.corners[other], up, height)
         wide = polygons.widths(shared) > _SHARED_EDGE
         rows, shared = rows[wide], shared[wide]
-        areas = np.abs(polygons.area_vectors(shared)[:, 1])
-        found.append((one[rows], other[rows], areas, polygons.centroids(shared)))
+        found.append((one[rows], other[rows], polygons.padded(shared, _MOST_CORNERS)))
         OVERLAPS.check(count := count + len(rows), "the level's paint")
-    one, other, areas, centres = (np.concatenate(column) for column in zip(*found, strict=True))
-    return one, other, areas, centres
+    one, other, outlines = (np.concatenate(column) for column in zip(*found, strict=True))
+    return one, other, outlines
 
 
-def _fault(survey: Survey, under: Ints, over: Ints, shared: float, at: Floats) -> Fault:
+def _fault(survey: Survey, under: Ints, over: Ints, shared: float, outline: Floats) -> Fault:
     paint = survey.paint
     lower, upper = paint.placement[under[0]], paint.placement[over[0]]
     covered = survey.space.faces.number_in_model(paint.face[under]).tolist()
@@ -73,12 +75,12 @@ def _fault(survey: Survey, under: Ints, over: Ints, shared: float, at: Floats) -
         text = f"The paint of {survey.name(upper)} lies over that of {survey.name(lower)}"
     return Fault(
         survey.by_id(lower, upper),
-        at,
+        polygons.centroids(outline[None])[0],
         f"{text} for {area(shared)}",
         paint={lower: sorted(set(covered))},
         cover=Cover(survey.ids[upper], tuple(zip(covered, covering, strict=True))),
         identity=sorted(_extent(paint, rows) for rows in (under, over)),
-        facing=UP,
+        view=View(UP, outline),
     )
 
 

@@ -5,32 +5,26 @@ this is only a warning. A fault inside one mesh is the kit's: it is reported onc
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from goldpane.audit import colors, coplanar, exposure
+from goldpane.audit import colors, coplanar
+from goldpane.audit.finding import View
 from goldpane.audit.overlaps import HAIRLINE, Overlaps, measure, sizeable, tolerances
 from goldpane.audit.paint import LEAST_UPWARD
 from goldpane.audit.rule import Fault, Rule, area
+from goldpane.audit.sightings import Sighting, are_resting, best_sightings, buried_in_own_mesh
+from goldpane.audit.space import Space
 from goldpane.audit.survey import Survey
 from goldpane.errors import counted
 from goldpane.geometry import polygons
-from goldpane.geometry.arrays import Bools, Floats, Ints
-from goldpane.geometry.runs import members, rank_in_run
-from goldpane.limits import OVERLAPS
+from goldpane.geometry.arrays import Ints
+from goldpane.geometry.runs import members
+from goldpane.limits import HEAPED_FACES, OVERLAPS
 
 _BATCH = 20_000
-_ROWS_AT_ONCE = 2_000
-
-
-class _Sighting(NamedTuple):
-    """Where a fault is best looked at."""
-
-    is_exposed: bool
-    at: Floats
-    normal: Floats
-    placement: int
+# Fewer overlaps than this are soon judged, however they are heaped.
+_FEW_OVERLAPS = 200_000
 
 
 def check(survey: Survey) -> Iterator[Fault]:
@@ -55,11 +49,9 @@ def _within_meshes(survey: Survey) -> Iterator[Fault]:
                 continue
             # What the mesh itself buries is buried in every copy, so one copy is enough to ask.
             if sighting is None:
-                walled_in = _buried_in_own_mesh(
-                    survey, fights.take(fights.first == fights.first[0])
-                )
+                walled_in = buried_in_own_mesh(survey, fights.take(fights.first == fights.first[0]))
             worth_a_look = ~np.isin(fights.first_face << 32 | fights.second_face, walled_in)
-            [sighting] = _sightings(survey, fights, np.zeros_like(fights.first), worth_a_look)
+            [sighting] = best_sightings(survey, fights, np.zeros_like(fights.first), worth_a_look)
             size = fights.area[fights.first == sighting.placement].sum()
         if sighting:
             yield _mesh_fault(survey, survey.by_id(*faulty), sighting, size)
@@ -71,8 +63,9 @@ def _suspects(survey: Survey) -> tuple[Ints, Ints]:
     largest_scale = np.zeros(len(space.faces.counts))
     np.maximum.at(largest_scale, space.model, np.linalg.norm(space.basis, axis=(1, 2)))
     found: list[Ints] = [np.empty((2, 0), np.int64)]
-    count = 0
+    count = met = 0
     for one, other, shared in coplanar.within_models(space, *tolerances(limits)):
+        _refuse_a_heap(space, met := met + len(one))
         widths = polygons.widths(shared) * largest_scale[space.faces.model[one]]
         rows = np.flatnonzero(widths > HAIRLINE * limits.overlap_width)
         faces = np.stack([one[rows], other[rows]])
@@ -89,9 +82,10 @@ def _suspects(survey: Survey) -> tuple[Ints, Ints]:
 
 def _between_pieces(survey: Survey) -> Iterator[Fault]:
     space, limits = survey.space, survey.limits
-    found, count = [], 0
+    found, count, met = [], 0, 0
     for pairs in coplanar.across_placements(space, *tolerances(limits)):
         overlaps = measure(space, pairs, limits)
+        _refuse_a_heap(space, met := met + len(overlaps.first))
         first = colors.Side(overlaps.first_face, space.corners(overlaps.first, overlaps.first_face))
         second = colors.Side(
             overlaps.second_face, space.corners(overlaps.second, overlaps.second_face)
@@ -105,11 +99,16 @@ def _between_pieces(survey: Survey) -> Iterator[Fault]:
     _, firsts, couple = np.unique(
         fights.first << 32 | fights.second, return_index=True, return_inverse=True
     )
-    sightings = _sightings(survey, fights, couple, np.ones(len(couple), bool))
+    sightings = best_sightings(survey, fights, couple, np.ones(len(couple), bool))
     for row, sighting, size in zip(
         firsts, sightings, np.bincount(couple, fights.area), strict=True
     ):
         yield _pair_fault(survey, fights.first[row], fights.second[row], sighting, size)
+
+
+def _refuse_a_heap(space: Space, overlaps: int) -> None:
+    if overlaps > _FEW_OVERLAPS:
+        HEAPED_FACES.check(overlaps // int(space.faces.counts[space.model].sum()), "the level")
 
 
 def _fights(survey: Survey, overlaps: Overlaps) -> Overlaps:
@@ -123,63 +122,11 @@ def _fights(survey: Survey, overlaps: Overlaps) -> Overlaps:
             patch[overlaps.first_face] != patch[overlaps.second_face]
         )
     overlaps = sizeable(overlaps.take(~painted), survey.limits)
-    rests = exposure.looks_down(overlaps.normal)
-    for rows in _in_batches(np.flatnonzero(rests)):
-        points, normals, owners = _samples(overlaps.take(rows), 3)
-        resting = exposure.is_resting_underside(survey, points, normals, owners)
-        rests[rows] = resting.reshape(len(rows), -1).all(axis=1)
-    return overlaps.take(~rests)
-
-
-def _buried_in_own_mesh(survey: Survey, fights: Overlaps) -> Ints:
-    fights = fights.take(slice(_ROWS_AT_ONCE))
-    points, normals, owners = _samples(fights)
-    buried = exposure.is_buried_in(survey, points, normals, owners[:, 0])
-    fights = fights.take(np.flatnonzero(buried.reshape(len(fights.first), -1).all(axis=1)))
-    return fights.first_face << 32 | fights.second_face
-
-
-def _sightings(
-    survey: Survey, fights: Overlaps, fault: Ints, worth_a_look: Bools
-) -> list[_Sighting]:
-    """For each fault, numbered from 0: its largest overlap that is exposed, or else its largest."""
-    order = np.lexsort((fights.first, -fights.area.round(9), fault))
-    ranks = rank_in_run(fault[order])
-    best = order[ranks == 0]
-    at, is_exposed = polygons.centroids(fights.outline[best]), np.zeros(len(best), bool)
-    # One exposed point settles a fault, and most have one on their largest overlap.
-    pending = order[np.argsort(ranks, kind="stable")]
-    pending, step = pending[worth_a_look[pending]], min(len(best), _ROWS_AT_ONCE)
-    while len(pending := pending[~is_exposed[fault[pending]]]):
-        rows, pending, step = pending[:step], pending[step:], min(4 * step, _ROWS_AT_ONCE)
-        points, normals, owners = _samples(fights.take(rows))
-        hidden = exposure.is_resting_underside(survey, points, normals, owners)
-        hidden[~hidden] = exposure.is_buried(survey, points[~hidden], normals[~hidden])
-        # A speck that peeps out at a corner is held to the same least area as any overlap.
-        share = (~hidden).reshape(len(rows), -1).mean(axis=1)
-        is_speck = (share < 1) & (share * fights.area[rows] < survey.limits.overlap_area)
-        seen = np.flatnonzero(~hidden & np.repeat(~is_speck, len(points) // len(rows)))
-        seen_rows = rows[seen // (len(points) // len(rows))]
-        faults, firsts = np.unique(fault[seen_rows], return_index=True)
-        best[faults], at[faults], is_exposed[faults] = seen_rows[firsts], points[seen[firsts]], True
-    return list(map(_Sighting, is_exposed, at, fights.normal[best], fights.first[best]))
-
-
-def _samples(overlaps: Overlaps, count: int = 32) -> tuple[Floats, Floats, Ints]:
-    """As many points on each overlap, its centre first, with their normals and placements."""
-    centres = polygons.centroids(overlaps.outline)[:, None]
-    points = np.concatenate([centres, polygons.scatter(overlaps.outline, count)], axis=1)
-    rows = np.repeat(np.arange(len(points)), points.shape[1])
-    owners = np.column_stack([overlaps.first, overlaps.second])
-    return points.reshape(-1, 3), overlaps.normal[rows], owners[rows]
-
-
-def _in_batches(rows: Ints) -> Iterator[Ints]:
-    return (rows[start : start + _ROWS_AT_ONCE] for start in range(0, len(rows), _ROWS_AT_ONCE))
+    return overlaps.take(~are_resting(survey, overlaps))
 
 
 def _mesh_fault(
-    survey: Survey, placements: tuple[int, ...], sighting: _Sighting, size: float
+    survey: Survey, placements: tuple[int, ...], sighting: Sighting, size: float
 ) -> Fault:
     piece = survey.level.placements[sighting.placement].piece
     where = survey.ids[sighting.placement]
@@ -191,11 +138,11 @@ def _mesh_fault(
         f"Inside the mesh of {piece.name}, placed as {where}, faces {_how(sighting, size)}",
         severity="error" if sighting.is_exposed else "warning",
         identity=["inside", min(survey.level.placements[p].piece.name for p in placements)],
-        facing=sighting.normal,
+        view=View(sighting.normal, sighting.outline),
     )
 
 
-def _pair_fault(survey: Survey, first: int, second: int, sighting: _Sighting, size: float) -> Fault:
+def _pair_fault(survey: Survey, first: int, second: int, sighting: Sighting, size: float) -> Fault:
     one, other = survey.by_id(first, second)
     return Fault(
         (one, other),
@@ -203,11 +150,11 @@ def _pair_fault(survey: Survey, first: int, second: int, sighting: _Sighting, si
         f"Faces of {survey.name(one)} and {survey.name(other)} {_how(sighting, size)}",
         severity="error" if sighting.is_exposed else "warning",
         culprits=survey.smaller_first(one, other),
-        facing=sighting.normal,
+        view=View(sighting.normal, sighting.outline),
     )
 
 
-def _how(sighting: _Sighting, size: float) -> str:
+def _how(sighting: Sighting, size: float) -> str:
     buried = "" if sighting.is_exposed else ", buried out of sight"
     return f"lie in one plane in two colours over {area(size)}{buried}"
 
