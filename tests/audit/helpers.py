@@ -1,13 +1,16 @@
 """Small pieces and levels to plant faults in."""
 
+import json
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from goldpane import Level, Piece, Placement, Road, audit_level
-from goldpane.audit.level import Area
+from goldpane import Area, Level, Piece, Placement, Road, audit_level
 from goldpane.geometry import transform
 from goldpane.gltf.model import Mesh, Model, Node
+from tests.helpers import save_model
 
 GREY, RED, BLUE = "#808080", "#c03030", "#3040c0"
 _BOX_QUADS = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
@@ -49,6 +52,36 @@ CRATE = piece("crate", "prop")
 HOUSE = piece("house", "building", box(6, 4, 6))
 
 
+TREE = piece("tree", "prop", box(0.4, 2.5, 0.4), box(5, 3, 5, (0, 2.5, 0)), tags=["nature"])
+STRIPE = piece("stripe", "paint", sheet(2, 1, color="#ffffff"))
+
+
+def square(name, x, z, side):
+    return Area(name, [(x, z), (x + side, z), (x + side, z + side), (x, z + side)])
+
+
+def save_level(path="yard.json", **keys):
+    """A level file with a sound crate and a floating one, unless `keys` say otherwise."""
+    path = Path(path)
+    (path.parent / "kit").mkdir(parents=True, exist_ok=True)
+    pieces = {}
+    for each in (GROUND.piece, CRATE, HOUSE, STRIPE):
+        save_model(path.parent / f"kit/{each.name}.glb", each.model)
+        pieces[each.name] = {"model": f"kit/{each.name}.glb", "kind": each.kind}
+    placements = [entry("ground"), entry("crate-1", 5, 0, 5), entry("crate-2", 9, 1, 5)]
+    path.write_text(json.dumps({"pieces": pieces, "placements": placements} | keys))
+    return path.absolute()
+
+
+def entry(name, x=0, y=0, z=0, **keys):
+    """A placement of the piece that its id starts with."""
+    return {"id": name, "piece": name.split("-")[0], "position": [x, y, z], **keys}
+
+
+def node(name, of, x=0, y=0, z=0, **keys):
+    return Node(name, name, of.model.nodes[0].mesh, transform.placement((x, y, z)), **keys)
+
+
 def on_ground(*placements, **keys):
     return Level([GROUND, *placements], **keys)
 
@@ -75,11 +108,32 @@ def moved(level, position=(0, 0, 0), yaw=0.0, mirror=False):
     )
 
 
+def in_other_units(level, scale=(-3, 0.37, 11)):
+    """The same level, from models that are stored squashed and mirrored."""
+    squash = transform.placement(scale=1 / np.array(scale))
+
+    @cache
+    def stored(model):
+        nodes = tuple(replace(node, matrix=squash @ node.matrix) for node in model.nodes)
+        return replace(model, nodes=nodes)
+
+    @cache
+    def rescaled(old):
+        return replace(old, model=stored(old.model), scale=np.multiply(old.scale, scale).tolist())
+
+    return replace(
+        level, placements=[replace(p, piece=rescaled(p.piece)) for p in level.placements]
+    )
+
+
 def found(level, rule):
-    """The findings of one rule, which must be the same wherever the level is and however turned."""
+    """The findings of one rule, which no move, turn, mirror or change of units may alter."""
     findings = audit_level(level, rules=[rule]).findings
-    for elsewhere in (moved(level, (310.3, 27.7, -95.1), 37), moved(level, (-4, -9, 2), 203, True)):
-        assert verdicts(audit_level(elsewhere, rules=[rule]).findings) == verdicts(findings)
+    for same in (
+        moved(level, (310.3, 27.7, -95.1), 37),
+        moved(in_other_units(level), (-4, -9, 2), 203, mirror=True),
+    ):
+        assert verdicts(audit_level(same, rules=[rule]).findings) == verdicts(findings)
     return findings
 
 
