@@ -6,6 +6,7 @@ import trimesh
 from numpy.testing import assert_allclose
 from scipy.spatial import KDTree
 
+from goldpane import Draw, render
 from goldpane.gltf.document import Document
 from goldpane.gltf.read import read_model
 from tests.gltf.helpers import face_normals, first_primitive, world_triangles
@@ -121,3 +122,9 @@ def test_every_conformance_file_can_be_saved_elsewhere_in_either_form(shared, tm
         out = tmp_path / f"{index}{'.gltf' if path.suffix == '.glb' else '.glb'}"
         Document.read(path).save(out)
         assert_allclose(world_triangles(read_model(out)), world_triangles(read_model(path)))
+
+
+def test_every_conformance_file_draws(shared):
+    for path in models_in(shared / "gltf"):
+        picture = render(Draw(path), size=(32, 32))
+        assert not (picture.is_blank or picture.warnings or len(picture.not_finite)), path

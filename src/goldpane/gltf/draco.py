@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from goldpane.errors import GoldpaneError
 from goldpane.geometry.arrays import Ints
 from goldpane.gltf import spec
-from goldpane.gltf.document import Document, as_floats
+from goldpane.gltf.stored import StoredFile, as_floats
 
 _TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 9: "f4"}
 """By Draco's own numbers for them."""
 
 
-def compressed(document: Document, primitive: spec.Primitive) -> spec.Draco | None:
+def compressed(document: StoredFile, primitive: spec.Primitive) -> spec.Draco | None:
     """None also where the file holds the primitive uncompressed as well, which needs no decoder."""
     draco = document.extension(primitive, spec.DRACO, spec.Draco)
     if draco is None or spec.DRACO in document.json.get("extensionsRequired", ()):
@@ -24,7 +24,7 @@ def compressed(document: Document, primitive: spec.Primitive) -> spec.Draco | No
 
 
 def decompress(
-    document: Document, primitive: spec.Primitive, draco: spec.Draco
+    document: StoredFile, primitive: spec.Primitive, draco: spec.Draco
 ) -> tuple[dict[str, NDArray[Any]], Ints]:
     """The attributes by name, in their accessors' types, and the corners of the triangles."""
     try:

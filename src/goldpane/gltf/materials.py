@@ -10,8 +10,8 @@ from goldpane.errors import GoldpaneError
 from goldpane.files import cached_until_changed, read_bytes, shown
 from goldpane.geometry.arrays import Floats
 from goldpane.gltf import container, spec
-from goldpane.gltf.document import Document
 from goldpane.gltf.model import NO_MATERIAL, Material, Texture
+from goldpane.gltf.stored import StoredFile
 from goldpane.image.codec import Pixels
 from goldpane.image.texture import Bitmap, Sampler
 
@@ -30,7 +30,7 @@ class _AbsentBitmap(Bitmap):
 class MaterialReader:
     """Reads each material and image of a document once."""
 
-    def __init__(self, document: Document, warnings: list[str]) -> None:
+    def __init__(self, document: StoredFile, warnings: list[str]) -> None:
         self._document = document
         self._warnings = warnings
         self._materials: dict[int | None, Material] = {None: NO_MATERIAL}

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from goldpane import limits
 from goldpane.geometry.arrays import Floats, Ints
 from goldpane.gltf import deform, draco, spec
-from goldpane.gltf.document import Document, as_floats
 from goldpane.gltf.materials import MaterialReader
 from goldpane.gltf.model import Mesh, Primitive
+from goldpane.gltf.stored import StoredFile, as_floats
 
 _WIDTHS = {
     "POSITION": 3,
@@ -28,7 +28,7 @@ _SKIN_ATTRIBUTES = ("JOINTS_", "WEIGHTS_")
 class MeshReader:
     """Reads each mesh and accessor of a document once, so that what the file shares is shared."""
 
-    def __init__(self, document: Document, warnings: list[str]) -> None:
+    def __init__(self, document: StoredFile, warnings: list[str]) -> None:
         self._document = document
         self._materials = MaterialReader(document, warnings)
         self._meshes: dict[tuple[int, tuple[float, ...]], Mesh] = {}

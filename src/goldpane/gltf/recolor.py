@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 from goldpane.errors import GoldpaneError
 from goldpane.geometry.arrays import Floats
 from goldpane.gltf import draco, spec
-from goldpane.gltf.document import VERTICES, Document, as_floats
+from goldpane.gltf.document import VERTICES, Document
 from goldpane.gltf.model import Mesh, Model, Primitive
+from goldpane.gltf.stored import as_floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,11 @@ from goldpane import limits
 from goldpane.geometry.arrays import Floats
 from goldpane.geometry.transform import compose, quaternion_rotation
 from goldpane.gltf import spec
-from goldpane.gltf.document import Document
+from goldpane.gltf.stored import StoredFile
 
 
 class Tree:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: StoredFile) -> None:
         self._document = document
         self.nodes = document.typed(document.json.get("nodes", []), list[spec.Node], "nodes")
         self.parents = self._parents()

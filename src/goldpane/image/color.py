@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+
 def srgb_to_linear(encoded: ArrayLike) -> NDArray[np.float64]:
     value = np.asarray(encoded, dtype=float)
     curve: NDArray[np.float64] = ((np.abs(value) + 0.055) / 1.055) ** 2.4
