@@ -18,7 +18,7 @@ from goldpane.gl.meshes import Meshes, attribute_sources
 from goldpane.gl.part_ids import id_call, id_program
 from goldpane.gl.programs import Linked, Uniform
 from goldpane.gl.raster import Raster
-from goldpane.gl.screen import Canvas, finish_scene_copy
+from goldpane.gl.screen import Canvas, finish_scene_copy, spoiled_by_nan
 from goldpane.gl.state import apply_state
 from goldpane.gl.textures import Textures
 from goldpane.gl.uniforms import UniformFeed, check_members
@@ -50,6 +50,8 @@ class Painter:
     def draw(self, job: Job) -> Rendering:
         self._draw_colors(job)
         pixels, not_finite = self._frame.read_pixels()
+        if len(not_finite) and job.calls[-1].program.convention is Convention.GODOT_3D:
+            pixels[spoiled_by_nan(self._frame.read())] = 0
         return Rendering(pixels, not_finite, tuple(self._warnings))
 
     def map_parts(self, job: Job) -> Floats:

@@ -56,6 +56,19 @@ def finish_scene_copy(copy: Target, *, mipmaps: bool) -> None:
         _write_mipmaps(color, list(chain(np.nan_to_num(image, posinf=100, neginf=100), halved)))
 
 
+def spoiled_by_nan(scene: Image) -> Image:
+    """Which channels of a scene Godot shows as black.
+
+    Its tone mapping reads each pixel through a linear filter. That gives the three pixels to the
+    right and below no weight, but nothing times NaN is still NaN.
+    """
+    spoiled = np.isnan(scene)
+    spoiled[..., 3] = False
+    spoiled[:-1] |= spoiled[1:]
+    spoiled[:, :-1] |= spoiled[:, 1:]
+    return spoiled
+
+
 def _write_mipmaps(texture: moderngl.Texture, levels: list[Image]) -> None:
     kept = levels[:-1]  # Godot's copies of the screen stop one level short.
     texture.build_mipmaps(max_level=len(kept))

@@ -10,7 +10,7 @@ import pytest
 from goldpane import Draw, render
 from goldpane.errors import GoldpaneError
 from goldpane.files import read_text
-from goldpane.shader.godot import load_godot, shader_type_of
+from goldpane.shader.godot import load_godot
 from tests.helpers import write
 from tests.shader.godot.helpers import DATA, cases_in, load, shader
 
@@ -60,17 +60,12 @@ def test_a_missing_semicolon_names_both_lines():
 def test_a_type_that_cannot_run_is_refused_by_name(kind):
     code = f"// A comment.\n#define KIND {kind}\nshader_type KIND;\nvoid {kind}() {{ what ever }}"
     assert f"test.gdshader:3: goldpane cannot run {kind} shaders" in refusal(code)
-    assert shader_type_of(shader(code)) == kind
-
-
-def test_the_type_is_told_though_the_rest_is_broken():
-    assert shader_type_of(shader('shader_type canvas_item;\n#include "gone"')) == "canvas_item"
 
 
 @pytest.mark.parametrize("text", ["", "// Nothing.", "shader_type", "shader_type 3;"])
-def test_a_file_with_no_type_has_none_to_tell(text):
+def test_a_file_with_no_type_is_refused(text):
     with pytest.raises(GoldpaneError, match=r"test\.gdshader:1: "):
-        shader_type_of(write("test.gdshader", text))
+        load_godot(write("test.gdshader", text), read_text)
 
 
 def test_a_file_saved_on_windows_is_the_same_shader(project):

@@ -1,20 +1,16 @@
 """The front end for Godot 4's .gdshader files, drawn as its Forward+ renderer draws them."""
 
-from itertools import islice
 from pathlib import Path
 
 from goldpane.errors import GoldpaneError
-from goldpane.files import absolute, read_text, shown
+from goldpane.files import absolute, shown
 from goldpane.shader.godot.language.builtins import DIALECTS
 from goldpane.shader.godot.language.checker import check
 from goldpane.shader.godot.language.parser import Parser
 from goldpane.shader.godot.language.preprocessor import preprocess
 from goldpane.shader.godot.language.syntax import Shader
-from goldpane.shader.godot.language.tokens import Token
 from goldpane.shader.godot.translate import translate
 from goldpane.shader.program import Program, ReadText
-
-RUNNABLE_TYPES = tuple(DIALECTS)
 
 
 def load_godot(path: Path, read: ReadText) -> Program:
@@ -31,15 +27,9 @@ def parse_godot(path: Path, read: ReadText) -> Shader:
     """The shader's syntax tree, if Godot would accept it and goldpane can run it."""
     parser = Parser(list(preprocess(absolute(path), read)))
     kind = parser.shader_type()
-    if kind.text not in RUNNABLE_TYPES:
+    if kind.text not in DIALECTS:
         raise kind.place.error(
             f"goldpane cannot run {kind.text} shaders",
-            f"It runs {' and '.join(RUNNABLE_TYPES)} shaders. Leave this one out of the shots.",
+            f"It runs {' and '.join(DIALECTS)} shaders. Leave this one out of the shots.",
         )
     return check(kind.text, parser.top_levels())
-
-
-def shader_type_of(path: Path) -> str:
-    """Such as "spatial" or "sky", whatever may be wrong further down in the file."""
-    opening = list(islice(preprocess(absolute(path), read_text), 2))
-    return Parser([*opening, Token("end", "", opening[-1].place)]).shader_type().text

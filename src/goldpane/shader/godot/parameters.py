@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from goldpane.files import exists
 from goldpane.image.texture import Filter, Sampler, Wrap
 from goldpane.shader.godot.language import syntax
 from goldpane.shader.godot.language.hints import SCREEN_HINTS
+from goldpane.shader.godot.resources import is_picture
 from goldpane.shader.godot.settings import Global, project_globals
 from goldpane.shader.godot.spelling import glsl_name, type_name
 from goldpane.shader.program import AnisotropicSampler, Parameter, ReadText
@@ -21,7 +21,6 @@ _FILLS = {
     "hint_roughness_normal": "#8080ff",
     "hint_anisotropy": "#ff80ff",
 }
-_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga")
 
 
 @dataclass
@@ -70,8 +69,7 @@ class Uniforms:
             )
         if isinstance(value, list) and len(value) == kind.components:
             return replace(parameter, default=value)
-        is_picture = isinstance(value, Path) and value.suffix.lower() in _PICTURE_SUFFIXES
-        if isinstance(value, Path) and is_picture and kind.name == "sampler2D" and exists(value):
+        if isinstance(value, Path) and is_picture(value) and kind.name == "sampler2D":
             return replace(parameter, default=value)
         if setting is None or value is not None or not kind.is_sampler:
             problem = "no value that goldpane can read" if setting else "no entry"
@@ -108,13 +106,14 @@ def _texture(uniform: syntax.Uniform, is_3d: bool) -> Parameter:
     blank = "#000000" if kind.name == "samplerCubeArray" else "#ffffff"
     hint = uniform.hint_starting("hint" if kind.name == "sampler2D" else "hint_default")
     fill = _FILLS.get(hint or "", blank)
-    sampler = _sampler(uniform, is_3d)
+    sampler, srgb = _sampler(uniform, is_3d), is_3d and uniform.has("source_color")
     return Parameter(
         glsl_name(uniform.variable.name),
         type_name(kind.element),
         kind.length,
-        default=fill,
-        srgb=is_3d and uniform.has("source_color"),
+        # Godot never decodes its own fills, so a half has to be encoded to stay one.
+        default=fill.replace("80", "bc") if srgb else fill,
+        srgb=srgb,
         # Godot imports a picture with mipmaps only once it is used in 3D.
         sampler=sampler if is_3d else replace(sampler, mipmaps=None),
     )

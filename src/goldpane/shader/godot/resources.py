@@ -6,10 +6,17 @@ from goldpane.files import absolute, exists
 from goldpane.project import Project
 from goldpane.shader.program import ReadText
 
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga")
+
 
 def project_file(path: Path) -> Path | None:
     """The project.godot that the file at `path` belongs to."""
     return next(filter(exists, (folder / "project.godot" for folder in path.parents)), None)
+
+
+def is_picture(path: Path) -> bool:
+    """Godot also has textures that only it can make, such as noise and gradients."""
+    return path.suffix.lower() in _PICTURE_SUFFIXES and exists(path)
 
 
 def locate(written: str, referrer: Path, read: ReadText) -> Path:

@@ -17,8 +17,12 @@ from goldpane.shader.program import Convention, Parameter, Program, ReadText, St
 
 _USERS_PART = "#pragma shader\n"
 _STRETCHED = Sampler(mipmaps=None, wrap_u="clamp", wrap_v="clamp")
-# What a CanvasTexture adds to a picture. A shot may set them as it does uniforms.
-_CANVAS_MAPS = {"NORMAL_TEXTURE": "#8080ff", "SPECULAR_SHININESS_TEXTURE": "#ffffff"}
+# What a CanvasTexture holds. A shot may set them as it does uniforms.
+_CANVAS_MAPS = {
+    "TEXTURE": None,
+    "NORMAL_TEXTURE": "#8080ff",
+    "SPECULAR_SHININESS_TEXTURE": "#ffffff",
+}
 
 
 def translate(shader: Shader, path: Path, read: ReadText) -> Program:

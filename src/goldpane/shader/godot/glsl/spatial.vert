@@ -50,8 +50,9 @@ void set_vertex_built_ins() {
 void transform(mat4 points, mat3 normals) {
     VERTEX = (points * vec4(VERTEX, 1.0)).xyz;
     NORMAL = normals * NORMAL;
-    TANGENT = mat3(points) * TANGENT;
-    BINORMAL = mat3(points) * BINORMAL;
+    // Godot turns these as it does the normal, though an uneven scale then tilts them off the surface.
+    TANGENT = normals * TANGENT;
+    BINORMAL = normals * BINORMAL;
 }
 
 #ifdef MODE_VERTEX_LIGHTING

@@ -41,8 +41,9 @@ class ExpressionChecker:
         kind, value = self.expression(written.length), written.length.value
         if kind not in (INT, UINT) or value is None or value[0] <= 0:
             raise written.length.place.error("an array's size must be a positive integer constant")
-        ARRAY_LENGTH.check(int(value[0]), f"{written.place}: the array")
-        return Type(written.name, int(value[0]))
+        array = Type(written.name, int(value[0]))
+        ARRAY_LENGTH.check(self.scope.elements_of(array), f"{written.place}: the array")
+        return array
 
     def _operand(self, expression: syntax.Expression) -> Type:
         expression.type = self._type_of(expression)

@@ -1,7 +1,5 @@
 """The statements of a function's body, and declarations anywhere."""
 
-from collections.abc import Iterator
-
 from goldpane.shader.godot.language import syntax
 from goldpane.shader.godot.language.check_expressions import ExpressionChecker
 from goldpane.shader.godot.language.functions import FUNCTIONS
@@ -132,7 +130,7 @@ class StatementChecker(ExpressionChecker):
 
 
 def _check_constant(initial: syntax.Expression) -> None:
-    for node in _parts(initial):
+    for node in initial.parts():
         if isinstance(node, syntax.Name) and (
             not node.symbol.read_only or node.symbol.kind == "uniform"
         ):
@@ -146,7 +144,7 @@ def _check_constant(initial: syntax.Expression) -> None:
     if isinstance(initial, syntax.ArrayLiteral):
         refused = list(filter(_is_function_call, initial.items))
     elif _is_function_call(initial):
-        refused = list(filter(_is_opaque_argument, _parts(initial)))
+        refused = list(filter(_is_opaque_argument, initial.parts()))
     if refused:
         raise refused[0].place.error(
             "Godot does not count this as constant here", "Give it a constant of its own first."
@@ -160,12 +158,3 @@ def _is_function_call(node: syntax.Expression) -> bool:
 def _is_opaque_argument(node: syntax.Expression) -> bool:
     is_constructor = isinstance(node, syntax.Call) and not _is_function_call(node)
     return isinstance(node, syntax.Member) or (is_constructor and not node.is_literal)
-
-
-def _parts(node: syntax.Expression) -> Iterator[syntax.Expression]:
-    """`node` and every expression inside it."""
-    yield node
-    for held in vars(node).values():
-        for child in held if isinstance(held, list) else [held]:
-            if isinstance(child, syntax.Expression):
-                yield from _parts(child)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from goldpane.errors import suggest
+from goldpane.limits import ARRAY_LENGTH
 from goldpane.shader.godot.language import syntax
 from goldpane.shader.godot.language.check_statements import StatementChecker
 from goldpane.shader.godot.language.functions import FUNCTIONS
@@ -76,6 +77,8 @@ class _Checker(StatementChecker):
             if field.name in names:
                 raise field.place.error(f"{struct.name} already has a field '{field.name}'")
             names.add(field.name)
+        struct.elements = sum(self.scope.elements_of(field.type) for field in struct.fields)
+        ARRAY_LENGTH.check(struct.elements, f"{struct.place}: the struct")
         self.scope.structs[struct.name] = struct
         self.scope.shader.definitions.append(struct)
 
@@ -133,6 +136,12 @@ class _Checker(StatementChecker):
                 fits, wanted = count == 0, "no arguments"
         if not fits:
             raise hint.place.error(f"{hint.name} takes {wanted}")
+        for argument in hint.arguments:
+            if not isinstance(argument, Token) and any(map(_is_negation, argument.parts())):
+                raise argument.place.error(
+                    f"Godot cannot work out a negated value in {hint.name}",
+                    "Write the number out, or subtract: `0.0 - PI` for `-PI`.",
+                )
 
     def _default(self, default: syntax.Expression, kind: Type) -> None:
         if kind.length:
@@ -189,6 +198,10 @@ class _Checker(StatementChecker):
             raise parameter.place.error(f"'{parameter.name}' is {what}, so it cannot be an output")
         symbol = Symbol(parameter.name, "parameter", kind, is_constant or kind.is_sampler)
         self.scope.declare(symbol, parameter.place)
+
+
+def _is_negation(node: syntax.Expression) -> bool:
+    return isinstance(node, syntax.Unary) and not node.is_literal
 
 
 def _signature(function: syntax.Function) -> tuple[str, list[Type]]:

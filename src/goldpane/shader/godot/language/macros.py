@@ -12,6 +12,7 @@ from goldpane.limits import SHADER_TOKENS
 from goldpane.shader.godot.language.tokens import Token, lines_of_tokens
 
 _MOST_PASSES = 50
+_LONGEST_NAME = 1024  # Mesa takes none longer.
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,8 @@ def _pasted(body: list[Token]) -> list[Token]:
     for token in tokens:
         if token.text == "##" and result and (right := next(tokens, None)):
             left = result.pop()
+            if len(left.text) + len(right.text) > _LONGEST_NAME:
+                raise left.place.error(f"'##' makes a name of over {_LONGEST_NAME:,} letters")
             for line in lines_of_tokens(left.text + right.text, left.place.path):
                 result += [joined._replace(place=left.place) for joined in line]
         else:

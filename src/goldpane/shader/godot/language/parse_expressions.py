@@ -1,6 +1,7 @@
 """The grammar of expressions and of types."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
@@ -36,11 +37,16 @@ class ExpressionParser(Cursor):
         return left
 
     def expressions_until(self, closing: str) -> list[syntax.Expression]:
+        return self.listed_until(closing, self.expression)
+
+    def listed_until(
+        self, closing: str, item: Callable[[], syntax.Expression]
+    ) -> list[syntax.Expression]:
         items = []
         if self.next.text != closing:
-            items.append(self.expression())
+            items.append(item())
             while self.accept(","):
-                items.append(self.expression())
+                items.append(item())
         self.expect(closing)
         return items
 

@@ -99,8 +99,17 @@ class StatementParser(ExpressionParser):
                 "a for loop must begin with a declaration, or with nothing",
                 "Declare the counter here, as in `for (int i = 0; …)`, or set it before the loop.",
             )
-        conditions, steps = self.expressions_until(";"), self.expressions_until(")")
+        conditions = self.listed_until(";", self._part_of_for)
+        steps = self.listed_until(")", self._part_of_for)
         return syntax.For(keyword.place, start, conditions, steps, self._statement())
+
+    def _part_of_for(self) -> syntax.Expression:
+        if self._is_at_declaration():
+            raise self.next.place.error(
+                f"Godot takes '{self.next.text}' here for the start of a declaration",
+                "Put this part of the loop in brackets, as in `(float(i) < count)`.",
+            )
+        return self.expression()
 
     def _switch(self, keyword: Token) -> syntax.Switch:
         subject = self._bracketed()

@@ -10,6 +10,7 @@ from goldpane.shader.godot.language.builtins import DIALECTS
 from goldpane.shader.godot.language.renamed import RENAMED_VARIABLES
 from goldpane.shader.godot.language.syntax import Symbol
 from goldpane.shader.godot.language.tokens import Place
+from goldpane.shader.godot.language.types import Type
 
 
 class Scope:
@@ -56,6 +57,10 @@ class Scope:
         if symbol.kind in ("uniform", "varying") and self.shader.function(name):
             raise place.error(f"'{name}' is already a function", "Choose another name.")
         innermost[name] = symbol
+
+    def elements_of(self, kind: Type) -> int:
+        each = self.structs[kind.name].elements if kind.is_struct else 1
+        return each * (kind.length or 1)
 
     def find(self, name: str) -> Symbol | None:
         for symbols in (self._built_in, *reversed(self._blocks), self._globals):

@@ -1,5 +1,6 @@
 """The syntax tree. The parser builds it, and the checker fills in the fields that have defaults."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal as OneOf
 from typing import TypeAlias
@@ -33,6 +34,14 @@ class Expression(Node):
     """Its components, where Godot works them out before the shader runs."""
     is_literal: bool = False
     """Whether it is made of literals alone, as `-1` and `vec2(0, 1)` are and `1 + 1` is not."""
+
+    def parts(self) -> "Iterator[Expression]":
+        """This and every expression inside it."""
+        yield self
+        for held in vars(self).values():
+            for child in held if isinstance(held, list) else [held]:
+                if isinstance(child, Expression):
+                    yield from child.parts()
 
 
 @dataclass(eq=False)
@@ -207,6 +216,8 @@ class Function(Node):
 class Struct(Node):
     name: str
     fields: list[Variable]
+    elements: int = 0
+    """With those of the arrays and structs inside it."""
 
 
 @dataclass(eq=False)
