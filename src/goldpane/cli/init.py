@@ -18,10 +18,10 @@ def command(as_json: bool) -> None:
     shots = [shown(draft.subject) for draft in drafts if draft.shot]
     left_out = {shown(draft.subject): draft.problem for draft in drafts if not draft.shot}
     for draft in drafts:
-        if draft.problem:
-            warn(
-                draft.problem if draft.shot else f"left out {shown(draft.subject)}: {draft.problem}"
-            )
+        if draft.shot and draft.problem:
+            warn(draft.problem)
+    for name, problem in left_out.items():
+        warn(f"left out {problem}" if problem.startswith(name) else f"left out {name}: {problem}")
     written = [shown(path) for path in starter.written]
     if as_json:
         print_json({"written": written, "shots": shots, "left_out": left_out})

@@ -1,10 +1,12 @@
 """Trying each shader and model that has no shot yet, and writing down the shots that work."""
 
 import itertools
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +15,20 @@ import tomlkit
 from goldpane.audit.draft import draft_level
 from goldpane.errors import GoldpaneError
 from goldpane.files import read_text, shown, write_atomic
-from goldpane.gl.driver import NoDriverError
 from goldpane.project import ROOT_MARKERS, Project
-from goldpane.scene.references import VERTEX_SUFFIXES, Folders
-from goldpane.scene.render import render_shot
-from goldpane.scene.shot import parse_shot
+from goldpane.scene.references import VERTEX_SUFFIXES
 from goldpane.shader.load import ShaderFiles
+from goldpane.starter.godot_materials import Settings, settings_by_shader
 from goldpane.starter.guesses import Draws, ways_to_draw
 from goldpane.starter.sample import SAMPLE_NAME, sample_png
+from goldpane.starter.trials import DEFAULTS, best_shot
 from goldpane.suite.plan import Planned, plan_files
 from goldpane.suite.shots_file import SUFFIX, is_shots_file, project_files
 
 _SHADER_SUFFIXES = (".gdshader", ".glsl", ".frag", ".fs", ".fsh")
 _SCENE_SUFFIXES = (".glb", ".gltf")
 _MODEL_SUFFIXES = (*_SCENE_SUFFIXES, ".obj", ".ply", ".stl")
-# Half a second in, since much that moves is at rest, or invisible, at time 0.
-_DEFAULTS = {"size": [256, 256], "time": 0.5}
+_MOST_IN_A_LINE = 2
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Starter:
             try:
                 yield self._draft(subject)
             except GoldpaneError as error:
-                yield Draft(subject, problem=error.cause)
+                yield Draft(subject, problem=str(error))
 
     def write(self, drafts: list[Draft]) -> None:
         """No file that is there is changed: shots for newer files go into a new shots file."""
@@ -68,7 +68,7 @@ class Starter:
         if not usable:
             return
         stems = Counter(draft.subject.stem.casefold() for draft in usable)
-        lines = ["[defaults]", *_assignments(_DEFAULTS)]
+        lines = ["[defaults]", *_assignments(DEFAULTS)]
         for draft in usable:
             is_unique = stems[draft.subject.stem.casefold()] == 1
             name = draft.subject.stem if is_unique else self._named(draft.subject).replace("/", "-")
@@ -90,26 +90,16 @@ class Starter:
         ways: list[Draws] = [[{"model": self._named(subject)}]]
         if subject.suffix.lower() in _SHADER_SUFFIXES:
             files = ShaderFiles(subject, self._vertex_file_of(subject))
-            names = [self._named(path) for path in (files.vertex, files.main) if path]
-            ways = ways_to_draw(files, names if files.vertex else names[0], SAMPLE_NAME)
+            material = self._materials.get(subject, {}) if files.is_godot else {}
+            ways = ways_to_draw(files, material, self._folder / SAMPLE_NAME, self._named)
         if SAMPLE_NAME in repr(ways):
             self._write_new(self._folder / SAMPLE_NAME, sample_png())
-        blank: Draft | None = None
-        for draws in ways:
-            shot = parse_shot({**_DEFAULTS, "draw": draws}, Folders(self._folder), shown(subject))
-            try:
-                picture = render_shot(shot)
-            except NoDriverError:
-                return Draft(subject, {"draw": draws})
-            if len(picture.not_finite):
-                continue
-            if not picture.is_blank:
-                return Draft(subject, {"draw": draws})
-            problem = f"{shown(subject)} draws nothing as it stands: set its uniforms in the shot"
-            blank = blank or Draft(subject, {"blank": True, "draw": draws}, problem)
-        return blank or Draft(
-            subject, problem=f"{shown(subject)} draws NaN with its default uniforms"
-        )
+        shot, flaw = best_shot(ways, self._folder, shown(subject))
+        return Draft(subject, shot, flaw and f"{shown(subject)} {flaw}")
+
+    @cached_property
+    def _materials(self) -> dict[Path, Settings]:
+        return settings_by_shader(self._files)
 
     def _vertex_file_of(self, fragment: Path) -> Path | None:
         if fragment.suffix.lower() == ".gdshader":
@@ -130,7 +120,7 @@ class Starter:
             self.written.append(path)
 
     def _named(self, path: Path) -> str:
-        return path.relative_to(self._folder).as_posix()
+        return Path(os.path.relpath(path, self._folder)).as_posix()
 
 
 def _can_have_a_shot(path: Path) -> bool:
@@ -159,8 +149,11 @@ def _shot_lines(name: str, shot: dict[str, Any]) -> Iterator[str]:
 
 def _assignments(table: dict[str, Any]) -> Iterator[str]:
     for key, value in table.items():
+        if isinstance(value, dict) and len(value) > _MOST_IN_A_LINE:
+            yield from (f"{key}.{line}" for line in _assignments(value))
+            continue
         if isinstance(value, dict):
             inline = tomlkit.inline_table()
             inline.update(value)
             value = inline
-        yield f"{key} = {tomlkit.item(value).as_string()}"
+        yield f"{tomlkit.key(key).as_string()} = {tomlkit.item(value).as_string()}"

@@ -1,6 +1,7 @@
 """Likely ways to show a shader that has no shot yet, the best first."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -8,6 +9,8 @@ from goldpane.shader import inputs
 from goldpane.shader.glsl.declarations import uniforms_in, variables_in
 from goldpane.shader.load import ShaderFiles, load_program
 from goldpane.shader.program import Convention, Program
+from goldpane.starter.godot_materials import Settings
+from goldpane.starter.uniforms import likely_uniforms
 
 Draws: TypeAlias = list[dict[str, Any]]
 
@@ -30,29 +33,39 @@ _UNIFORM_NAMES = {
     "u_resolution": r"res(olution)?",
     "u_eye": r"(eye|view|cam(era)?)pos(ition)?",
 }
-_UNSET_PICTURES = (None, "#ffffff", "#000000", "#ffffffff", "#000000ff")
 # Something for a see-through shader to be seen against.
 _BEHIND = {"model": "cube", "position": [-0.3, -0.3, -0.9], "scale": 0.8}
 
 
-def ways_to_draw(files: ShaderFiles, shader: object, sample: str) -> list[Draws]:
-    """`shader` and `sample` are the shader and a test picture, as the shots file will name them."""
+def ways_to_draw(
+    files: ShaderFiles, material: Settings, sample: Path, named: Callable[[Path], str]
+) -> list[Draws]:
+    """The last draw of each is the shader's. `named` writes a path for the shots file."""
     program, bind = _bound(files)
-    draw: dict[str, Any] = {"shader": shader}
+    draw: dict[str, Any] = {
+        "shader": [named(files.vertex), named(files.main)] if files.vertex else named(files.main)
+    }
     if bind:
         draw["bind"] = bind
-    if pictures := dict.fromkeys(_unset_samplers(program), sample):
-        draw["uniforms"] = pictures
+    return [
+        [*behind, {**surface, **draw, **({"uniforms": uniforms} if uniforms else {})}]
+        for uniforms in likely_uniforms(program, material, sample, named)
+        for *behind, surface in _scenes(program, named(sample))
+    ]
+
+
+def _scenes(program: Program, sample: str) -> list[Draws]:
     if program.convention is Convention.GODOT_2D:
-        reads_screen = "gp_screen_texture" in program.fragment.text and program.input_samplers
-        return [[{"image": sample}] * bool(reads_screen) + [{"image": sample, **draw}]]
-    behind = [_BEHIND] if program.state.transparent else []
-    on_models = [[*behind, {"model": model, **draw}] for model in ("sphere", "cube", "quad")]
+        reads_screen = "gp_screen_texture" in program.bindings.values()
+        return [[{"image": sample}] * (1 + reads_screen)]
+    on_models: list[Draws] = [[{"model": model}] for model in ("sphere", "cube", "quad")]
+    if program.state.transparent:
+        on_models = [[_BEHIND, {"model": model}] for model in ("sphere", "quad")]
     if program.convention is Convention.GODOT_3D:
         return on_models
     places_itself = re.search(r"\bu_(mvp|projection|view_projection)\b", _vertex_inputs(program))
     takes_surface = re.search(r"\bv_(normal|position|color)\b", program.fragment.text)
-    return [*on_models, [draw]] if places_itself or takes_surface else [[draw], *on_models]
+    return [*on_models, [{}]] if places_itself or takes_surface else [[{}], *on_models]
 
 
 def _bound(files: ShaderFiles) -> tuple[Program, dict[str, str]]:
@@ -76,23 +89,3 @@ def _bound(files: ShaderFiles) -> tuple[Program, dict[str, str]]:
 def _vertex_inputs(program: Program) -> str:
     own = (uniform.name for uniform in uniforms_in(program.vertex.text))
     return " ".join(program.bindings.get(name, name) for name in own if name[:3] != "gp_")
-
-
-def _unset_samplers(program: Program) -> list[str]:
-    """A picture in them exercises more of the shader than the plain white or black they'd be."""
-    return [
-        name
-        for name, parameter in program.parameters.items()
-        if parameter.type == "sampler2D"
-        and parameter.length is None
-        and not isinstance(parameter.default, Path)
-        and parameter.default in _UNSET_PICTURES
-        and name != "u_base_texture"
-        and (
-            parameter.expects_value or len(re.findall(rf"\b{parameter.name}\b", _text(program))) > 1
-        )
-    ]
-
-
-def _text(program: Program) -> str:
-    return program.vertex.text + program.fragment.text
