@@ -186,7 +186,8 @@ def test_the_program_compiles_and_the_model_uploads_once(project, repository):
     wall, shader = repository / "render/models/wall.glb", repository / "shaders/decay.glsl"
 
     def made(values):
-        environment = os.environ | {"PYTHONPATH": str(project / "spy")}
+        folders = filter(None, [str(project / "spy"), os.environ.get("PYTHONPATH")])
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(folders)}
         result = goldpane("sweep", wall, "--shader", shader, values, env=environment)
         assert result.returncode == 0, result.stderr
         lines = Path("gl.log").read_text().splitlines()

@@ -8,7 +8,8 @@ import pytest
 from PIL import Image
 
 from goldpane.sweep.sheet import RING_COLOR
-from tests.decay.helpers import PIPE, STRAY, WALL, WHEEL, nodes_of
+from tests.decay.helpers import PIPE, STRAY, WALL, WHEEL, arrays, nodes_of
+from tests.gltf.helpers import one_mesh
 from tests.helpers import edit, write
 
 SHOT = """
@@ -100,3 +101,11 @@ def test_colours_that_are_no_ranks_are_still_swept(sweep):
     nodes_of(pipe=PIPE).save(Path("wall.glb"))
     report = sweep("a.shots.toml", "missing=0:1:3")
     assert "no ranks are listed" in report["warnings"][0] and report["jumps"]
+
+
+def test_other_channels_can_hold_the_group_and_the_rank(sweep):
+    positions, colors = arrays(WALL, PIPE, WHEEL)
+    one_mesh(positions, COLOR_0=colors[:, [2, 3, 0, 1]]).save(Path("wall.glb"))
+    channels = "--group-channel", "b", "--rank-channel", "a"
+    report = sweep("a.shots.toml", "missing=0.6", "--held", *channels)
+    assert floating(report) == [["mesh (group 2)"], []]
