@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -43,3 +44,16 @@ def test_every_solid_in_the_data_is_closed_and_faces_outward():
         for solid in design.solids:
             assert is_closed(solid.triangles()), name
             assert volume(solid.triangles()) > 0, name
+
+
+def test_no_two_colours_of_nature_can_come_to_lie_in_one_plane():
+    """The audit lets it stand in itself, and no turn about Y or scale changes a face's slope."""
+    slopes = set()
+    for name, prop in read_kit().props.items():
+        for solid in prop.solids if "nature" in prop.tags else ():
+            triangles = solid.triangles()
+            normals = solids.area_vectors(triangles[triangles[..., 1].max(axis=1) > 1e-6])
+            angles = np.degrees(np.arctan2(normals[:, 1], np.hypot(*normals[:, ::2].T)))
+            slopes.update((name, solid.color, angle) for angle in angles.round(2).tolist())
+    pairs = combinations(sorted(slopes), 2)
+    assert [(a, b) for a, b in pairs if a[1] != b[1] and abs(a[2] - b[2]) < 0.6] == []

@@ -48,9 +48,11 @@ def houses(site: Site, district: District) -> None:
     for frontage in edges(inset(lot, np.full(4, 0.2))):
         if site.rng.random() < site.streets.spec.fences:
             _fence_along(site, frontage, built)
+    taken = list(built)
     for point in site.scattered(inset(lot, np.full(4, 2)), 1.5 * site.streets.spec.buildings):
-        if not _near(point, built, _BED_REACH):
+        if not _near(point, taken, _BED_REACH):
             site.draft.place("garden_bed", point, 0, south.yaw)
+            taken.append(shapely.Point(point).buffer(_BED_REACH))
     scatter_nature(site, site.streets.spec.nature, built)
     # What lands in a wall, in the road or on something else is the repair's work.
     unjudged = [plot.unjudged for plot in plots]

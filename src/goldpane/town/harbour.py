@@ -16,6 +16,7 @@ _CONTAINER_REACH = (2.1, 1.1)
 _STACKS = (1, 1, 2, 2, 3)
 _AFLOAT = ("sailing_boat", "sailing_boat", "sailing_boat", "rowing_boat", "buoy")
 _PONTOON_LENGTH = 8.0
+_BERTH = 6.0
 
 
 def quay(site: Site) -> None:
@@ -68,12 +69,15 @@ def _moorings(site: Site, shore: Stretch) -> None:
     if site.streets.is_block((site.cell[0], 1)):
         _float(site, "pontoon", shore.point(middle, _PONTOON_LENGTH / 2 + 0.1), yaw=0)
         _float(site, "rowing_boat", shore.point(middle + site.rng.choice((-2.1, 2.1)), 5), yaw=90)
-    for _ in range(round(shore.length / 8)):
+    berths: list[Floats] = []
+    for _ in range(round(shore.length / 6)):
         along = site.rng.uniform(3, shore.length - 3)
         nearest = _PONTOON_LENGTH + 3 if abs(along - middle) < 4.5 else 3
         at = shore.point(along, site.rng.uniform(nearest, SEA - 3))
-        heading = site.rng.choice((0, 180)) + site.rng.uniform(-40, 40)
-        _float(site, any_paint(site.rng.choice(_AFLOAT), site.rng), at, heading)
+        if all(np.linalg.norm(at - other) > _BERTH for other in berths):
+            berths.append(at)
+            heading = site.rng.choice((0, 180)) + site.rng.uniform(-40, 40)
+            _float(site, any_paint(site.rng.choice(_AFLOAT), site.rng), at, heading)
 
 
 def _float(site: Site, piece: str, at: Floats, yaw: float) -> None:
