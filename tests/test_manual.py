@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from urllib.parse import unquote
 
 import click
 import pytest
@@ -45,7 +46,7 @@ def options_of(name):
 def test_links_lead_somewhere_and_examples_parse(page):
     for target in re.findall(r"\]\((?!http)([^)]+)\)", prose(page)):
         file, _, anchor = target.partition("#")
-        linked = page.parent / file if file else page
+        linked = page.parent / unquote(file) if file else page
         assert linked.exists(), target
         assert not anchor or anchor in anchors(linked), target
     for example in blocks(page, "toml"):

@@ -11,7 +11,7 @@ from tests.helpers import goldpane
 
 @pytest.fixture
 def copy(project, repository):
-    for folder in ("render", "shaders", "goldens"):
+    for folder in ("audit", "render", "shaders", "goldens"):
         shutil.copytree(repository / folder, project / folder)
     return project
 

@@ -35,7 +35,7 @@ def test_what_init_writes_is_under_test_one_accept_later(folder, cli):
 
     result = cli("init")
     assert result.exit_code == 0
-    assert "left out shaders/broken.frag: shaders/broken.frag:1:" in result.stderr
+    assert "left out shaders/broken.frag:1:" in result.stderr
     shots = tomllib.loads(Path("goldpane.shots.toml").read_text())["shot"]
     assert set(shots) == {"shaders-block.frag", 'odd "é" name-block.glsl', "lit", "tile"}
     assert shots["lit"]["draw"][0]["bind"]["aPos"] == "a_position"
