@@ -57,6 +57,38 @@ def test_a_godot_project_gets_a_shot_for_every_shader_that_can_run(folder, cli):
     assert [cli(command).exit_code for command in ("test", "accept", "test")] == [1, 0, 0]
 
 
+def test_a_shot_starts_from_the_projects_fullest_material(folder, cli):
+    write("project.godot", "")
+    write(
+        "glow.gdshader",
+        """
+        shader_type spatial;
+        uniform vec3 tint : source_color; uniform float gain; uniform vec2 pan; uniform int steps;
+        void fragment() { ALBEDO = tint * gain + vec3(pan, float(steps)); }
+        """,
+    )
+    write(
+        "scenes/lamp.tscn",
+        """
+        [gd_scene format=3]
+        [ext_resource type="Shader" path="res://glow.gdshader" id="1_a"]
+        [sub_resource type="ShaderMaterial" id="dim"]
+        shader = ExtResource("1_a")
+        shader_parameter/gain = 0.1
+        [sub_resource type="ShaderMaterial" id="full"]
+        shader = ExtResource("1_a")
+        shader_parameter/tint = Color(1, 0.2, 0, 1)
+        shader_parameter/gain = 0.75
+        shader_parameter/pan = Vector2(0.25, 0)
+        shader_parameter/steps = Vector2(1, 2)
+        shader_parameter/since_removed = 3
+        """,
+    )
+    assert cli("init").exit_code == 0
+    (draw,) = tomllib.loads(Path("goldpane.shots.toml").read_text())["shot"]["glow"]["draw"]
+    assert draw["uniforms"] == {"tint": "#ff3300ff", "gain": 0.75, "pan": [0.25, 0]}
+
+
 def test_running_it_again_changes_no_file_and_adds_only_what_is_new(folder, cli):
     write("block.frag", BLOCK)
     cli("init")

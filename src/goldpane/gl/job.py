@@ -12,7 +12,7 @@ from goldpane.geometry.projection import Lens
 from goldpane.gltf.model import Texture
 from goldpane.image.codec import Pixels
 from goldpane.image.texture import Bitmap, Sampler
-from goldpane.shader.program import Program, State
+from goldpane.shader.program import Convention, Program, State
 
 Rgb: TypeAlias = tuple[float, float, float]
 Rgba: TypeAlias = tuple[float, float, float, float]
@@ -70,6 +70,11 @@ class DrawCall:
     """For the program's parameters, by the user's names."""
     base_color: Rgba = (1, 1, 1, 1)
     base_texture: Texture | None = None
+
+    @property
+    def is_bottom_up(self) -> bool:
+        """Over the frame, OpenGL's v runs up. On a model it runs down, as glTF's UVs do."""
+        return self.layer.is_flat and self.program.convention is Convention.OPENGL
 
 
 @dataclass(frozen=True)

@@ -29,17 +29,13 @@ _MOST_KEPT = 64
 
 
 def take_layered(program: Program, linked: Linked) -> dict[str, Uniform]:
-    """Move such samplers out of `linked.uniforms`, and give them by the user's names.
-
-    Only those with something to show when unset are taken: no other has a defined picture.
-    """
+    """Move such samplers out of `linked.uniforms`, and give them by the user's names."""
     return {
         name: linked.uniforms.pop(parameter.name)
         for name, parameter in program.parameters.items()
         if (uniform := linked.uniforms.get(parameter.name))
-        and "sampler" in uniform.type
+        and uniform.type.partition("sampler")[2] in _TARGETS
         and uniform.type != "sampler2D"
-        and parameter.default
     }
 
 
@@ -47,28 +43,38 @@ class LayeredTextures:
     def __init__(self, gl: Gl, textures: Textures) -> None:
         self._gl = gl
         self._textures = textures
-        self._uploads: OrderedDict[tuple[tuple[Bitmap, ...], str, bool], c_uint] = OrderedDict()
+        self._uploads: OrderedDict[tuple[object, ...], c_uint] = OrderedDict()
 
-    def bind(self, call: DrawCall, linked: Linked, uniforms: dict[str, Uniform]) -> None:
-        """They take the texture units after those of the plain samplers."""
+    def bind(self, call: DrawCall, linked: Linked, uniforms: dict[str, Uniform]) -> list[str]:
+        """They take the texture units after those of the plain samplers. Gives the warnings."""
+        warnings = []
         plain = [each for each in linked.uniforms.values() if each.type == "sampler2D"]
         first = sum(each.length or 1 for each in plain)
         for name, uniform in uniforms.items():
             parameter = call.program.parameters[name]
-            value = call.values.get(name, parameter.default)
+            unset = parameter.default or "#000000"
+            value = call.values.get(name, unset)
+            if parameter.expects_value and name not in call.values:
+                warnings.append(
+                    f"{call.program.name}: nothing sets the uniform '{name}', so it is black; "
+                    "give it in `uniforms`"
+                )
             units = list(range(first, first + (uniform.length or 1)))
             first += len(units)
             given = value if uniform.length and isinstance(value, list) else [value] * len(units)
             subject = f"{call.program.name}: the uniform '{name}'"
-            for unit, item in zip(units, given + [parameter.default] * len(units), strict=False):
-                self._bind_one(unit, item, uniform.type, parameter, subject)
+            for unit, item in zip(units, given + [unset] * len(units), strict=False):
+                self._bind_one(unit, item, uniform.type, parameter, subject, call.is_bottom_up)
             linked.point_at_units(uniform, units)
+        return warnings
 
     def _bind_one(
-        self, unit: int, value: object, kind: str, parameter: Parameter, subject: str
+        self, unit: int, value: object, kind: str, parameter: Parameter, subject: str, flip: bool
     ) -> None:
         integers, _, shape = kind.partition("sampler")
-        key = _layers(value, shape, f"{subject}, a {kind},"), kind, parameter.srgb
+        flip &= not shape.startswith("Cube")  # GL itself takes a cube's faces from the top down.
+        items = value if isinstance(value, list) else [value]
+        key = _layers(items, shape, f"{subject}, a {kind},"), kind, parameter.srgb, flip
         is_new = key not in self._uploads
         name = self._uploads[key] = self._uploads.pop(key, c_uint())
         if is_new:
@@ -77,10 +83,10 @@ class LayeredTextures:
         self._gl.call("glBindTexture", _TARGETS[shape], name)
         if is_new:
             layout = _INTEGERS.get(integers) or (_SRGB if parameter.srgb else _RGBA)
-            self._upload([layer.pixels for layer in key[0]], shape, layout)
+            self._upload([layer.pixels[:: -1 if flip else 1] for layer in key[0]], shape, layout)
         if len(self._uploads) > _MOST_KEPT:
             self._gl.call("glDeleteTextures", 1, byref(self._uploads.popitem(last=False)[1]))
-        sampler = parameter.sampler
+        sampler = (isinstance(items[0], PictureValue) and items[0].sampler) or parameter.sampler
         if integers:  # GL will not filter them.
             sampler = replace(sampler, magnify="nearest", minify="nearest", mipmaps=None)
         self._textures.bind_sampler(unit, sampler)
@@ -91,7 +97,7 @@ class LayeredTextures:
         chains = [[layer] if shape == "3D" else [layer, *chain(layer, halved)] for layer in layers]
         call("glTexParameteri", target, _TEXTURE_MAX_LEVEL, len(chains[0]) - 1)
         for level, images in enumerate(zip(*chains, strict=True)):
-            stack = np.stack(images)
+            stack = np.ascontiguousarray(images)
             depth, height, width = stack.shape[:3]
             if shape in ("2D", "Cube"):
                 for index, image in enumerate(stack):
@@ -103,9 +109,9 @@ class LayeredTextures:
                 call("glTexImage3D", target, level, internal, *size, 0, *source, data)
 
 
-def _layers(value: object, shape: str, subject: str) -> tuple[Bitmap, ...]:
+def _layers(items: list[object], shape: str, subject: str) -> tuple[Bitmap, ...]:
     faces = 6 if shape.startswith("Cube") else 1
-    layers = [_bitmap(item, subject) for item in (value if isinstance(value, list) else [value])]
+    layers = [_bitmap(item, subject) for item in items]
     layers *= faces if len(layers) == 1 else 1
     is_one = shape in ("2D", "Cube")
     if not layers or len(layers) % faces or (is_one and len(layers) > faces):

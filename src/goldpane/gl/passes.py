@@ -148,8 +148,8 @@ class Painter:
         textures = self._opengl_textures if is_opengl else self._godot_textures
         feed = UniformFeed(call, linked, textures, shared, captured)
         feed.apply()
-        self._layered_textures.bind(call, linked, self._layered[call.program])
-        self._warnings.update(dict.fromkeys(feed.warnings))
+        unset = self._layered_textures.bind(call, linked, self._layered[call.program])
+        self._warnings.update(dict.fromkeys(feed.warnings + unset))
         apply_state(self._gl.context, into or self._frame.framebuffer, call)
         with self._raster.set_for(call) as drawn:
             self._meshes.draw(drawn, linked)

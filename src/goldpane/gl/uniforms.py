@@ -22,7 +22,7 @@ from goldpane.gltf.model import Texture
 from goldpane.image.hex_color import HEX_COLOR
 from goldpane.image.texture import Sampler
 from goldpane.shader import inputs
-from goldpane.shader.program import Convention, Parameter, Program
+from goldpane.shader.program import Parameter, Program
 from goldpane.shader.values import numeric_type, pack
 
 _CLAMPED = Sampler(mipmaps=None, wrap_u="clamp", wrap_v="clamp")
@@ -103,7 +103,7 @@ class UniformFeed:
         if uniform.type != "sampler2D":
             raise GoldpaneError(
                 f"{inlet.subject} is a {uniform.type}, which goldpane cannot feed",
-                "Use a sampler2D.",
+                "It feeds 2D, 3D, array and cube samplers that are not in a struct.",
             )
         count = uniform.length or 1
         given = (
@@ -132,9 +132,8 @@ class UniformFeed:
                     f"{inlet.subject} is of type sampler2D, but was given {reprlib.repr(value)}",
                     'Give the path of a picture, or a "#rrggbb" colour.',
                 )
-        # Over the frame, OpenGL's v runs up. On a model it runs down, as glTF's UVs do.
-        bottom_up = call.layer.is_flat and call.program.convention is Convention.OPENGL
-        return self.textures.upload(bitmap, srgb=parameter.srgb, bottom_up=bottom_up), sampler
+        texture = self.textures.upload(bitmap, srgb=parameter.srgb, bottom_up=call.is_bottom_up)
+        return texture, sampler
 
 
 def check_members(call: DrawCall, linked: Linked) -> None:

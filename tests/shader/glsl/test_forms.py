@@ -113,6 +113,23 @@ def test_a_picture_is_upright_on_a_model_and_over_the_frame():
         assert (color_at(picture, 4, 4), color_at(picture, 4, 12)) == (RED, BLUE)
 
 
+def test_a_layer_is_upright_on_a_model_and_over_the_frame():
+    shader = fragment("texture(maps, vec3(v_uv, 1))", "uniform sampler2DArray maps; in vec2 v_uv;")
+    layer = {"image": corners_picture(), "filter": "nearest"}
+    keys = {"shader": shader, "uniforms": {"maps": [layer, layer]}}
+    for draw in (Draw("quad", scale=2, **keys), Draw(**keys)):
+        picture = small(draw)
+        assert (color_at(picture, 7, 7), color_at(picture, 7, 8)) == (RED, BLUE)
+
+
+def test_a_cube_takes_six_faces_and_warns_when_it_has_none():
+    shader = fragment("texture(sky, vec3(0, 1, 0))", "uniform samplerCube sky;")
+    faces = ["#ff0000", "#ff0000", "#00ff00", "#0000ff", "#0000ff", "#0000ff"]
+    assert color_at(small(Draw(shader=shader, uniforms={"sky": faces}))) == GREEN
+    with pytest.warns(GoldpaneWarning, match="nothing sets the uniform 'sky'"):
+        small(Draw(shader=shader))
+
+
 def test_a_sampler_takes_a_filter_and_a_wrap():
     shader = fragment("texture(map, vec2(1.49, 0.75))", "uniform sampler2D map;")
     colors = {

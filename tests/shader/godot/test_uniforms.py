@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from goldpane.errors import GoldpaneError
+from goldpane.errors import GoldpaneError, GoldpaneWarning
 from tests.helpers import BLUE, GREEN, RED, color_at, corners_picture, write
 from tests.shader.godot.helpers import load, on_quad
 
@@ -66,9 +66,9 @@ def test_a_global_that_cannot_be_read_warns(kind, value):
 
 
 def test_a_global_that_the_project_lacks_warns_and_is_zero():
-    picture = on_quad(SHOW.format("global uniform vec3 thing = vec3(1.0);", "thing"))
+    with pytest.warns(GoldpaneWarning, match="gdshader:1: the global uniform 'thing' has no entry"):
+        picture = on_quad(SHOW.format("global uniform vec3 thing = vec3(1.0);", "thing"))
     assert color_at(picture) == (0, 0, 0, 255)
-    assert "test.gdshader:1: the global uniform 'thing' has no entry" in picture.warnings[0]
 
 
 def test_a_global_of_another_type_is_refused():

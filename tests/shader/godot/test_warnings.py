@@ -2,7 +2,7 @@
 
 import pytest
 
-from goldpane import Draw, render
+from goldpane import Draw, GoldpaneWarning, render
 from tests.helpers import color_at
 from tests.shader.godot.helpers import load, on_quad, shader
 
@@ -22,8 +22,8 @@ TWO = [{"position": [-0.2, 0, 0]}, {"position": [0.2, 0, -1]}]
 )
 def test_a_batch_that_reads_its_matrix_too_late_is_told_where(function, statement):
     code = f"void {function}() {{\n\n{statement};\n}}"
-    (warning,) = on_quad(code, instances=TWO).warnings
-    assert warning.startswith(f"test.gdshader:3: in {function}(), ")
+    with pytest.warns(GoldpaneWarning, match=rf"^test.gdshader:3: in {function}\(\), "):
+        assert len(on_quad(code, instances=TWO).warnings) == 1
     assert on_quad(code).warnings == ()
 
 
