@@ -44,7 +44,7 @@ def test_each_rule_is_held(case):
     assert words in message
 
 
-@pytest.mark.filterwarnings("ignore:.*a shot has no 2D lights")
+@pytest.mark.filterwarnings("ignore:.*a shot has no 2D")
 @pytest.mark.parametrize("case", ACCEPTED, ids=range(len(ACCEPTED)))
 def test_what_godot_accepts_is_compiled_and_drawn(case):
     model = {} if "canvas_item" in case else {"model": "quad"}
