@@ -1,6 +1,8 @@
 """The `goldpane` command. Each subcommand is the `command` of the module named after it."""
 
+import gc
 import json
+import os
 from importlib import import_module
 from typing import Any
 
@@ -24,6 +26,8 @@ COMMANDS = (
     "mutate",
     "doctor",
 )
+# At Python's own 700, a tenth of a short run goes on searching its imports for garbage.
+_ALLOCATIONS_PER_COLLECTION = 20_000
 
 
 class _Commands(click.Group):
@@ -39,6 +43,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Our matrices are too small for BLAS's threads, which would spin on the driver's cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
         try:
             return super().invoke(ctx)
         except GoldpaneError as error:

@@ -1,14 +1,9 @@
 from pathlib import Path
 
 import click
-import msgspec
 
 from goldpane.cli.options import PATH, json_option, print_json, warn, with_progress
 from goldpane.gl.client import shared_renderer
-from goldpane.report.publish import publish
-from goldpane.suite.passes import LastPasses
-from goldpane.suite.session import Session, plan_paths, run_steps
-from goldpane.suite.terminal import describe, describe_orphans, tally
 
 
 @click.command("test")
@@ -18,6 +13,14 @@ from goldpane.suite.terminal import describe, describe_orphans, tally
 def command(paths: tuple[Path, ...], changed: bool, as_json: bool) -> None:
     """Render the shots in PATHS, or in the whole project, and compare them with their goldens."""
     shared_renderer().start()
+    # Only now, so that these load while the driver does.
+    import msgspec
+
+    from goldpane.report.publish import publish
+    from goldpane.suite.passes import LastPasses
+    from goldpane.suite.session import Session, plan_paths, run_steps
+    from goldpane.suite.terminal import describe, describe_orphans, tally
+
     steps = plan_paths(paths)
     session = Session()
     verdicts = run_steps(steps, LastPasses() if changed else None)

@@ -52,7 +52,8 @@ def decode(data: bytes, name: str) -> Pixels:
             if "transparency" in image.info and image.mode != "P":
                 return _with_color_key(image, data, name)
             if image.mode == "RGB":
-                image.putalpha(255)  # In place, where converting would copy.
+                image.load()
+                image.putalpha(255)  # In place once it is loaded, where converting would copy.
         return _from_image(image, name)
 
 

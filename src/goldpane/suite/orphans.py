@@ -1,7 +1,7 @@
 """Finding goldens that nothing asks for. In doubt, a golden counts as live."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from goldpane.project import Project
@@ -16,18 +16,26 @@ def find_orphans(project: Project, tests: Mapping[str, Collection[str]] | None =
     `tests` has, by their folder's stem, the stems of all that pytest found in a module or class.
     The goldens of a test file that pytest has not looked into are all taken to be live.
     """
-    claims_of = cache(_claims_of)
+    claims_of, files_of = cache(_claims_of), cache(partial(_files_of_folder, project))
     stems = (
         path.relative_to(project.goldens).as_posix().removesuffix(".png")
         for path in project.goldens.rglob("*.png")
     )
-    return sorted(stem for stem in stems if not _is_live(stem, project, claims_of, tests or {}))
+    return sorted(
+        stem
+        for stem in stems
+        if not _is_live(stem, files_of(stem.rpartition("/")[0]), claims_of, tests or {})
+    )
 
 
 def files_asking_for(stem: str, project: Project) -> list[Path]:
     """The shots files and test files whose goldens' folder holds `stem`."""
+    return _files_of_folder(project, stem.rpartition("/")[0])
+
+
+def _files_of_folder(project: Project, innermost: str) -> list[Path]:
     found = []
-    for folder in PurePosixPath(stem).parents[:-1]:
+    for folder in PurePosixPath(innermost, "golden").parents[:-1]:
         wanted = {fold(folder.name + suffix) for suffix in (SUFFIX, ".py")}
         parent = project.root / folder.parent
         if parent.is_dir():
@@ -37,11 +45,11 @@ def files_asking_for(stem: str, project: Project) -> list[Path]:
 
 def _is_live(
     stem: str,
-    project: Project,
+    files: list[Path],
     claims_of: Callable[[Path], set[str] | None],
     tests: Mapping[str, Collection[str]],
 ) -> bool:
-    for file in files_asking_for(stem, project):
+    for file in files:
         if file.suffix == ".py":
             if _is_of_a_test(stem, tests):
                 return True
