@@ -5,20 +5,17 @@ every core at once, which is as fast as it can be made to go. Needs npm, to fetc
 """
 
 import argparse
-import os
-import resource
 import subprocess
-import sys
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from measure import GOLDPANE, race
 from PIL import Image
 
 PAIRS = 50
-ODIFF_DIFFERS = 22
+EVERY_PAIR = 'ls expected | xargs -P "$(nproc)" -I{} "$0" expected/{} actual/{} odiff/{}'
+XARGS_SOME_FAILED = 123
 
 
 def frame(seed):
@@ -71,43 +68,19 @@ def install_odiff(folder):
     return next(folder.glob("node_modules/@odiff/*/odiff"))
 
 
-def run_odiff(binary, folder):
-    def run(index):
-        files = (folder / side / f"{index}.png" for side in ("expected", "actual", "odiff"))
-        return subprocess.run([binary, *files], capture_output=True).returncode
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        assert list(pool.map(run, range(PAIRS))) == [0, ODIFF_DIFFERS] * (PAIRS // 2)
-
-
-def run_goldpane(folder):
-    command = [sys.executable, "-m", "goldpane", "diff", "expected", "actual", "--out", "goldpane"]
-    assert subprocess.run(command, cwd=folder, capture_output=True).returncode == 1
-
-
-def timed(run):
-    """Seconds on the clock, and of CPU."""
-
-    def now():
-        return np.array(
-            [time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])]
-        )
-
-    start = now()
-    run()
-    return now() - start
-
-
-def race(title, binary, folder, rounds):
-    runs = {"goldpane": lambda: run_goldpane(folder), "odiff": lambda: run_odiff(binary, folder)}
-    times = [[timed(run) for run in runs.values()] for _ in range(rounds)]
-    for tool in runs:
+def against_odiff(title, binary, folder, rounds):
+    commands = {
+        "goldpane": ([*GOLDPANE, "diff", "expected", "actual", "--out", "goldpane"], folder, 1),
+        "odiff": (["sh", "-c", EVERY_PAIR, binary], folder, XARGS_SOME_FAILED),
+    }
+    ours, theirs = race(commands, rounds).values()
+    for tool in commands:
         assert len(list((folder / tool).iterdir())) == PAIRS // 2
-    for measure, (ours, theirs) in zip(("clock", "CPU"), np.median(times, axis=0).T, strict=True):
-        print(
-            f"{title}, {measure} time: goldpane {ours:.2f} s, odiff {theirs:.2f} s: "
-            f"{ours / theirs:.2f} of odiff's (target: at most 1)"
-        )
+    print(
+        f"{title}: goldpane {ours.seconds:.2f} s, odiff {theirs.seconds:.2f} s: "
+        f"{ours.seconds / theirs.seconds:.2f} of odiff's time (target: at most 1), "
+        f"{ours.cpu_seconds / theirs.cpu_seconds:.2f} of its CPU time"
+    )
 
 
 def main():
@@ -118,9 +91,9 @@ def main():
         folder = Path(name)
         binary = install_odiff(folder)
         write_pairs(folder)
-        race("diff, one encoder", binary, folder, rounds)
+        against_odiff("diff, one encoder", binary, folder, rounds)
         save_again(folder)
-        race("diff, two encoders", binary, folder, rounds)
+        against_odiff("diff, two encoders", binary, folder, rounds)
 
 
 if __name__ == "__main__":

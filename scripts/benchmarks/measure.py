@@ -7,9 +7,11 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 GOLDPANE = (sys.executable, "-m", "goldpane")
+Run: TypeAlias = tuple[Sequence[object], Path] | tuple[Sequence[object], Path, int]
+"""The arguments of `cost_of`."""
 
 
 class Cost(NamedTuple):
@@ -31,7 +33,7 @@ def cost_of(command: Sequence[object], folder: Path, status: int = 0) -> Cost:
     )
 
 
-def race(commands: Mapping[str, tuple[Sequence[object], Path]], rounds: int) -> dict[str, Cost]:
+def race(commands: Mapping[str, Run], rounds: int) -> dict[str, Cost]:
     """Each command's median cost. They take turns, so that a busy moment is shared among them."""
     turns = [{name: cost_of(*entry) for name, entry in commands.items()} for _ in range(rounds)]
     return {

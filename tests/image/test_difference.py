@@ -3,7 +3,7 @@ import pytest
 
 from goldpane import compare
 from goldpane.image.codec import decode
-from goldpane.image.difference import difference_picture, difference_png
+from goldpane.image.difference import difference_png
 from tests.image.helpers import flat, noisy, painted, scene
 
 RED, BLUE = (225, 0, 30, 255), (0, 90, 255, 255)
@@ -11,10 +11,7 @@ RED, BLUE = (225, 0, 30, 255), (0, 90, 255, 255)
 
 def drawn(expected, actual, **options):
     comparison = compare(expected, actual, **options)
-    picture = difference_picture(expected, actual, comparison)
-    stored = decode(difference_png(expected, actual, comparison), "difference")
-    np.testing.assert_array_equal(picture, stored)
-    return picture
+    return decode(difference_png(expected, actual, comparison), "difference")
 
 
 def box_of(picture, color):

@@ -27,12 +27,7 @@ _PALETTE = np.array(
 )
 
 
-def difference_picture(expected: Pixels, actual: Pixels, comparison: Comparison) -> Pixels:
-    return _PALETTE.take(_indices(expected, actual, comparison), axis=0)
-
-
 def difference_png(expected: Pixels, actual: Pixels, comparison: Comparison) -> bytes:
-    """`difference_picture` as a file's bytes, made much faster than through `encode_png`."""
     return encode_indexed_png(_indices(expected, actual, comparison), _PALETTE)
 
 
