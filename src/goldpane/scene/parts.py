@@ -42,14 +42,19 @@ class PartMap:
     @classmethod
     def of_ids(cls, ids: Floats, placed: Sequence[Placed]) -> "PartMap":
         """From the renderer's call numbers, instance numbers and vertex reds."""
-        call, instance = np.rint(np.nan_to_num(ids[..., :2])).astype(np.int64).transpose(2, 0, 1)
+        # Most pixels show what their neighbour does, so only the first of each run is sorted.
+        pixels = ids.reshape(-1, 3)
+        steps = pixels[1:] != pixels[:-1]
+        starts = np.flatnonzero(np.append(True, steps[:, 0] | steps[:, 1] | steps[:, 2]))
+        runs = np.nan_to_num(pixels[starts])
+        call, instance = np.rint(runs[:, :2]).astype(np.int64).T
         call = np.clip(call, -1, len(placed) - 1)
         grouped = np.zeros(len(placed) + 1, bool)  # The last is for the background's -1.
         for number in np.unique(call[call >= 0]):
             grouped[number] = _holds_groups(placed[number])
-        reds, red = np.unique(np.nan_to_num(ids[..., 2]) * grouped[call], return_inverse=True)
+        reds, red = np.unique(runs[:, 2] * grouped[call], return_inverse=True)
         shape = len(placed) + 1, max(instance.max(), 0) + 1, len(reds)
-        numbers = call + 1, instance.clip(0), red.reshape(call.shape)
+        numbers = call + 1, instance.clip(0), red
         keys, key_at = np.unique(np.ravel_multi_index(numbers, shape), return_inverse=True)
 
         def part(number: int, instance: int, red: int) -> Part | None:
@@ -62,7 +67,8 @@ class PartMap:
         parts: dict[Part | None, int] = {}
         rows = np.column_stack(np.unravel_index(keys, shape)) - (1, 0, 0)
         index_of = np.array([parts.setdefault(part(*row), len(parts)) for row in rows.tolist()])
-        return cls(list(parts), index_of[key_at].reshape(call.shape))
+        indices = np.repeat(index_of[key_at], np.diff(starts, append=len(pixels)))
+        return cls(list(parts), indices.reshape(ids.shape[:2]))
 
     def at(self, x: int, y: int) -> Part | None:
         return self.parts[int(self.indices[y, x])]
