@@ -101,7 +101,7 @@ def test_degenerate_triangles_and_empty_meshes_are_ordinary(cli, project):
 
 
 def test_a_level_with_nothing_in_it_says_so(cli, project):
-    result = cli("audit", write("empty.json", "{}"))
+    result = cli("audit", write("empty.json", '{"placements": []}'))
     assert result.exit_code == 0 and "0 placements, by 2 of 8 rules" in result.output
 
 
@@ -224,3 +224,10 @@ def test_a_level_with_damaged_bytes_gives_a_result_or_our_error(cli, project, na
         )
         statuses.add(cli("audit", name).exit_code)
     assert statuses >= {1, 2}
+
+
+@pytest.mark.parametrize("text", ["", '[pieces]\ncrate = { model = "crate.glb" }'])
+def test_an_empty_file_or_a_kit_does_not_pass_for_a_level(cli, project, text):
+    result = cli("audit", write("town.toml", text))
+    assert result.exit_code == 2
+    assert "town.toml holds no level" in result.stderr

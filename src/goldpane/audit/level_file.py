@@ -117,6 +117,11 @@ def _read_level_file(path: Path) -> tuple[_LevelFile, list[Placement], Scene]:
         )
     table = read_table(path)
     file = convert(table, _LevelFile, shown(path))
+    if table.keys().isdisjoint(("placements", "scene", "roads")):
+        raise GoldpaneError(
+            f"{shown(path)} holds no level: it has no `placements`, `scene` or `roads`",
+            "If it is a kit, name it in a level's `kits`. If it is empty, export it again.",
+        )
     PLACEMENTS.check(len(file.placements), shown(path))
     pieces, models = {}, {}
     for name, (data, home) in piece_entries(path, table).items():
