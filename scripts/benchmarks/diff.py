@@ -14,7 +14,7 @@ from measure import GOLDPANE, race
 from PIL import Image
 
 PAIRS = 50
-EVERY_PAIR = 'ls expected | xargs -P "$(nproc)" -I{} "$0" expected/{} actual/{} odiff/{}'
+EVERY_PAIR = 'ls expected | xargs -P "$(nproc)" -I{} "$0" expected/{} actual/{} odiff/{} 2>&1'
 XARGS_SOME_FAILED = 123
 
 
