@@ -113,6 +113,11 @@ def test_godots_settings_are_lost_one_at_a_time():
     ]
 
 
+@pytest.mark.parametrize(("mode", "count"), [("diffuse_burley", 1), ("diffuse_lambert", 0)])
+def test_only_the_default_diffuse_mode_is_spared(mode, count):
+    assert len(mutants(f"render_mode {mode};", "x.gdshader")) == count
+
+
 def test_godots_instance_matrix_is_read_in_the_wrong_stage():
     text = """
         varying vec3 axis; varying vec3 place;

@@ -8,13 +8,13 @@ from goldpane.mutate.outline import Function
 from goldpane.mutate.tokens import Tokens
 
 _INTERPOLATIONS = ("flat", "noperspective")
-# Godot's editor writes these out, though they are what a shader gets without them.
+# These are what a shader gets without them, so losing one is no fault.
 _DEFAULT_MODES = {
     "blend_mix",
     "cull_back",
     "depth_draw_opaque",
     "depth_test_default",
-    "diffuse_burley",
+    "diffuse_lambert",
     "specular_schlick_ggx",
 }
 _OF_THE_INSTANCE = {"MODEL_MATRIX", "MODEL_NORMAL_MATRIX", "NODE_POSITION_WORLD"}
