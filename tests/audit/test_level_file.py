@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import tomlkit
 
-from goldpane import GoldpaneError, audit_level, limits, read_level
+from goldpane import GoldpaneError, Level, audit_level, limits, read_level, write_level
 from goldpane.gltf.model import Model
 from tests.audit.helpers import CRATE, box, entry, piece, save_level, shape
 from tests.helpers import save_model, write
@@ -231,3 +231,9 @@ def test_an_empty_file_or_a_kit_does_not_pass_for_a_level(cli, project, text):
     result = cli("audit", write("town.toml", text))
     assert result.exit_code == 2
     assert "town.toml holds no level" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["bare.json", "bare.toml"])
+def test_a_level_with_no_placements_can_be_written_and_read(project, name):
+    write_level(Level([]), name)
+    assert read_level(name).placements == ()

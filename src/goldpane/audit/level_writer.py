@@ -46,7 +46,8 @@ def write_level(level: Level, path: str | os.PathLike[str]) -> None:
     }
     for model, name in models.items():
         write_atomic(path.parent / name, encode_glb(model))
-    write_atomic(path, encode_table({key: value for key, value in table.items() if value}, path))
+    said = {key: value for key, value in table.items() if value or key == "placements"}
+    write_atomic(path, encode_table(said, path))
 
 
 def check_level_suffix(path: Path) -> None:
