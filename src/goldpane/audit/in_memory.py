@@ -1,20 +1,14 @@
-"""Primitives from a generator's arrays and trimesh meshes. `name` is their piece's."""
+"""Primitives from a generator's arrays. `name` is their piece's."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image
 
 from goldpane.errors import GoldpaneError
-from goldpane.gltf.model import Material, Primitive, Texture
+from goldpane.gltf.model import Material, Primitive
 from goldpane.image.color import srgb_to_linear
 from goldpane.image.hex_color import HEX_COLOR, parse_hex
-from goldpane.image.texture import Bitmap
-
-if TYPE_CHECKING:
-    import trimesh
 
 
 def primitive_of_arrays(
@@ -44,30 +38,3 @@ def primitive_of_arrays(
     if rgba.ndim == 2:
         return replace(primitive, colors=rgba.astype(np.float32))
     return replace(primitive, material=Material(name, base_color=tuple(rgba.tolist())))
-
-
-def primitive_of_trimesh(name: str, mesh: "trimesh.Trimesh") -> Primitive:
-    visual: Any = mesh.visual
-    if visual.kind == "face":
-        corners = np.arange(mesh.faces.size).reshape(-1, 3)
-        colors = np.repeat(visual.face_colors / 255, 3, axis=0)
-        primitive = primitive_of_arrays(name, mesh.triangles.reshape(-1, 3), corners, colors)
-    else:
-        colors = visual.vertex_colors / 255 if visual.kind == "vertex" else np.ones(3)
-        primitive = primitive_of_arrays(name, mesh.vertices, mesh.faces, colors)
-    if visual.kind == "texture":
-        primitive = _with_trimesh_material(primitive, visual)
-    return primitive
-
-
-def _with_trimesh_material(primitive: Primitive, visual: Any) -> Primitive:
-    source = visual.material.to_pbr() if hasattr(visual.material, "to_pbr") else visual.material
-    material = Material(source.name or "")
-    if source.baseColorFactor is not None:
-        material = replace(material, base_color=tuple((source.baseColorFactor / 255).tolist()))
-    if visual.uv is None or not isinstance(source.baseColorTexture, Image.Image):
-        return replace(primitive, material=material)
-    texture = Texture(Bitmap(material.name, np.asarray(source.baseColorTexture.convert("RGBA"))))
-    # trimesh counts v upwards, glTF downwards.
-    uv = (visual.uv * (1, -1) + (0, 1)).astype(np.float32)
-    return replace(primitive, uv=uv, material=replace(material, base_texture=texture))

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from goldpane.audit.in_memory import primitive_of_arrays, primitive_of_trimesh
+from goldpane.audit.in_memory import primitive_of_arrays
 from goldpane.errors import GoldpaneError, suggest
 from goldpane.files import absolute
 from goldpane.geometry.arrays import Floats, Ints
+from goldpane.gltf.foreign import model_of_trimesh
 from goldpane.gltf.model import Mesh, Model, Node, Primitive
 from goldpane.gltf.read import read_model
 
@@ -124,7 +125,7 @@ class Piece:
     @classmethod
     def from_trimesh(cls, name: str, mesh: "trimesh.Trimesh", **keys: Any) -> "Piece":
         """Takes the mesh's face or vertex colours, or its base colour and texture."""
-        return cls(name, model_of(name, primitive_of_trimesh(name, mesh)), **keys)
+        return cls(name, model_of_trimesh(mesh, name), **keys)
 
 
 def model_of(name: str, *primitives: Primitive) -> Model:

@@ -26,7 +26,7 @@ COMMANDS = (
     "mutate",
     "doctor",
 )
-# At Python's own 700, a tenth of a short run goes on searching its imports for garbage.
+# At Python's own 700, a short run searches its own imports for garbage again and again.
 _ALLOCATIONS_PER_COLLECTION = 20_000
 
 
