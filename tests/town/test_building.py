@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from goldpane import Level, Piece, Placement, audit_level
 from goldpane.decay.held import find_support
 from goldpane.decay.parts import RED_AND_GREEN
+from goldpane.geometry.polygons import area_vectors
 from goldpane.geometry.transform import transform_points
 from goldpane.town.building import STAIRS, build
 from goldpane.town.catalogue import catalogue, doors_without_stairs, piece_of
 from goldpane.town.kit import read_kit
 from goldpane.town.plan import Opening, Plan, Side
-from goldpane.town.solids import area_vectors
 from tests.town.helpers import plans
 
 OWN_STEPS = {"shop", "tavern", "rowhouse"}

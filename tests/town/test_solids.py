@@ -4,6 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from goldpane.geometry.polygons import area_vectors
 from goldpane.town import solids
 from goldpane.town.kit import read_kit
 
@@ -52,7 +53,7 @@ def test_no_two_colours_of_nature_can_come_to_lie_in_one_plane():
     for name, prop in read_kit().props.items():
         for solid in prop.solids if "nature" in prop.tags else ():
             triangles = solid.triangles()
-            normals = solids.area_vectors(triangles[triangles[..., 1].max(axis=1) > 1e-6])
+            normals = area_vectors(triangles[triangles[..., 1].max(axis=1) > 1e-6])
             angles = np.degrees(np.arctan2(normals[:, 1], np.hypot(*normals[:, ::2].T)))
             slopes.update((name, solid.color, angle) for angle in angles.round(2).tolist())
     pairs = combinations(sorted(slopes), 2)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from goldpane.geometry.arrays import Floats
+from goldpane.geometry.polygons import area_vectors
 from goldpane.geometry.transform import normalized
 
 
@@ -81,8 +82,3 @@ def mirrored(triangles: Floats) -> Floats:
     twin = triangles[:, ::-1].copy()
     twin[..., 0] *= -1
     return twin
-
-
-def area_vectors(triangles: Floats) -> Floats:
-    """Each triangle's normal, twice as long as its area."""
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
