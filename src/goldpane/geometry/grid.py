@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from goldpane.geometry.arrays import Floats, Ints
+from goldpane.geometry.runs import spans
 
 _MOST_CELLS_PER_BOX = 32
 _PAIRS_PER_BATCH = 1 << 18
@@ -59,8 +60,8 @@ def _levels(boxes: Boxes, cell: float) -> Ints:
     levels = np.zeros(len(boxes.low), int)
     large = np.arange(len(levels))
     while len(large):
-        spans = _cells(boxes.high[large], cell) - _cells(boxes.low[large], cell) + 1
-        large = large[spans.prod(axis=1, dtype=float) > _MOST_CELLS_PER_BOX]
+        sides = _cells(boxes.high[large], cell) - _cells(boxes.low[large], cell) + 1
+        large = large[sides.prod(axis=1, dtype=float) > _MOST_CELLS_PER_BOX]
         levels[large] += 1
         cell *= 2
     return levels
@@ -73,11 +74,11 @@ def _cells(points: Floats, width: float) -> Ints:
 
 def _file(boxes: Boxes, chosen: Ints, width: float) -> _Filing:
     start = _cells(boxes.low[chosen], width)
-    spans = _cells(boxes.high[chosen], width) - start + 1
-    row, rest = _expand(spans.prod(axis=1))
+    sides = _cells(boxes.high[chosen], width) - start + 1
+    row, rest = spans(np.zeros_like(chosen), sides.prod(axis=1))
     cell, later = (start @ _HASH)[row], np.zeros(len(row), np.uint8)
     for axis in range(3):
-        rest, step = np.divmod(rest, spans[row, axis])
+        rest, step = np.divmod(rest, sides[row, axis])
         cell += step * _HASH[axis]
         later |= (step > 0).astype(np.uint8) << axis
     order = np.argsort(cell)
@@ -89,15 +90,8 @@ def _sharing_a_cell(ours: _Filing, theirs: _Filing) -> Iterator[tuple[Ints, Ints
     counts = np.searchsorted(theirs.cell, ours.cell, "right") - start
     batch = np.cumsum(counts) // _PAIRS_PER_BATCH
     for rows in np.split(np.arange(len(counts)), np.flatnonzero(np.diff(batch)) + 1):
-        row, offset = _expand(counts[rows])
+        row, their_row = spans(start[rows], counts[rows])
         our_row = rows[row]
-        their_row = start[our_row] + offset
         # Two boxes may share several cells. Only the first of them reports the pair.
         is_first = ours.later[our_row] & theirs.later[their_row] == 0
         yield ours.box[our_row[is_first]], theirs.box[their_row[is_first]]
-
-
-def _expand(counts: Ints) -> tuple[Ints, Ints]:
-    """For counts (2, 0, 3): owners (0, 0, 2, 2, 2) and offsets (0, 1, 0, 1, 2)."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]

@@ -21,7 +21,7 @@ def rank_in_run(groups: Ints) -> Ints:
 def spans(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """The ranges ``starts[i] : starts[i] + counts[i]`` end to end, as (i, number)."""
     rows = np.repeat(np.arange(len(counts)), counts)
-    return rows, starts[rows] + rank_in_run(rows)
+    return rows, np.arange(len(rows)) + (starts - (np.cumsum(counts) - counts))[rows]
 
 
 def members(groups: Ints) -> Iterator[tuple[int, Ints]]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from goldpane.decay.numbers import Group, group_number
 from goldpane.geometry.arrays import Floats, Ints
+from goldpane.geometry.runs import run_starts
 from goldpane.scene.calls import Placed
 
 
@@ -76,7 +77,7 @@ class PartMap:
     def encode(self) -> str:
         """As JSON. `runs` is base64 of zlib of uint32: each run's length, then each run's part."""
         flat = self.indices.ravel()
-        starts = np.flatnonzero(np.diff(flat, prepend=-1))
+        starts = run_starts(flat)
         runs = np.array([np.diff(starts, append=flat.size), flat[starts]], "<u4")
         packed = base64.b64encode(zlib.compress(runs.tobytes())).decode()
         height, width = self.indices.shape
