@@ -10,9 +10,9 @@ from goldpane.errors import GoldpaneError
 from goldpane.files import digest, exists, read_bytes
 from goldpane.project import Project
 from goldpane.report.album import Album
-from goldpane.report.text import accept_command
 from goldpane.suite.results import Result
 from goldpane.suite.run import StoredRun, golden_of, picture_path
+from goldpane.suite.terminal import accept_command
 
 
 class Entry(msgspec.Struct, omit_defaults=True):

@@ -1,7 +1,6 @@
 """Users' text on its way to a terminal, to XML or to Markdown, where it must stay text."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import takewhile
@@ -46,10 +45,6 @@ def split_at_change(before: str, after: str) -> tuple[str, str, str, str]:
     end = _common_length(old[start:][::-1], new[start:][::-1])
     lost, gained = ("".join(words[start : len(words) - end]) for words in (old, new))
     return "".join(old[:start]), lost, gained, "".join(old[len(old) - end :])
-
-
-def accept_command(name: str) -> str:
-    return shlex.join(["goldpane", "accept", *(["--"] if name.startswith("-") else []), name])
 
 
 def _common_length(one: list[str], other: list[str]) -> int:

@@ -18,7 +18,7 @@ def describe(result: Result, project: Project) -> str:
     if result.pictures:
         advice = f"look: {shown(project.results / 'report.html')}"
         if result.can_be_accepted:
-            advice += f"    intended? {_in_project(project, 'goldpane accept', result.name)}"
+            advice += f"    intended? {_in_project(project, accept_command(result.name))}"
         lines.append(advice)
     return "\n  ".join(lines)
 
@@ -46,9 +46,11 @@ def tally(results: Iterable[Result]) -> str:
     return ", ".join(phrases + [f"{count} {what}" for what, count in extras.items() if count])
 
 
-def _in_project(project: Project, command: str, *names: str) -> str:
-    guard = ["--"] if any(name.startswith("-") for name in names) else []
-    line = " ".join([command, *guard, *map(shlex.quote, names)])
+def accept_command(name: str) -> str:
+    return shlex.join(["goldpane", "accept", *(["--"] if name.startswith("-") else []), name])
+
+
+def _in_project(project: Project, command: str) -> str:
     if Project.around(Path.cwd()) == project:
-        return line
-    return f"cd {shlex.quote(shown(project.root))} && {line}"
+        return command
+    return f"cd {shlex.quote(shown(project.root))} && {command}"
