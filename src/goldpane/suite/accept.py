@@ -13,7 +13,7 @@ from goldpane.image.codec import decode
 from goldpane.project import Project
 from goldpane.suite.goldens import Stamp, write_golden
 from goldpane.suite.names import fold
-from goldpane.suite.orphans import files_asking_for, find_orphans
+from goldpane.suite.orphans import files_asking_for, find_orphans, folders_of
 from goldpane.suite.results import Result
 from goldpane.suite.run import StoredRun, golden_of
 
@@ -59,7 +59,7 @@ def prune(project: Project, run: StoredRun) -> list[Path]:
     deleted = []
     for stem in run.record.orphans:
         path = golden_of(project, stem)
-        askers = files_asking_for(stem, project)
+        askers = files_asking_for(folders_of(stem), project)
         is_as_it_was = all(file.stat().st_mtime < run.record.started for file in askers)
         if path.is_file() and (stem in unclaimed or is_as_it_was):
             path.unlink()

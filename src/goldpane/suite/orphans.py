@@ -1,7 +1,7 @@
 """Finding goldens that nothing asks for. In doubt, a golden counts as live."""
 
 from collections.abc import Callable, Collection, Mapping
-from functools import cache, partial
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from goldpane.project import Project
@@ -16,7 +16,7 @@ def find_orphans(project: Project, tests: Mapping[str, Collection[str]] | None =
     `tests` has, by their folder's stem, the stems of all that pytest found in a module or class.
     The goldens of a test file that pytest has not looked into are all taken to be live.
     """
-    claims_of, files_of = cache(_claims_of), cache(partial(_files_of_folder, project))
+    claims_of, files_of = cache(_claims_of), cache(files_asking_for)
     stems = (
         path.relative_to(project.goldens).as_posix().removesuffix(".png")
         for path in project.goldens.rglob("*.png")
@@ -24,18 +24,19 @@ def find_orphans(project: Project, tests: Mapping[str, Collection[str]] | None =
     return sorted(
         stem
         for stem in stems
-        if not _is_live(stem, files_of(stem.rpartition("/")[0]), claims_of, tests or {})
+        if not _is_live(stem, files_of(folders_of(stem), project), claims_of, tests or {})
     )
 
 
-def files_asking_for(stem: str, project: Project) -> list[Path]:
-    """The shots files and test files whose goldens' folder holds `stem`."""
-    return _files_of_folder(project, stem.rpartition("/")[0])
+def folders_of(stem: str) -> tuple[PurePosixPath, ...]:
+    """Those under `goldens/` that hold `stem`, from the innermost out."""
+    return tuple(PurePosixPath(stem).parents[:-1])
 
 
-def _files_of_folder(project: Project, innermost: str) -> list[Path]:
+def files_asking_for(folders: tuple[PurePosixPath, ...], project: Project) -> list[Path]:
+    """The shots files and test files whose goldens are kept in one of `folders`."""
     found = []
-    for folder in PurePosixPath(innermost, "golden").parents[:-1]:
+    for folder in folders:
         wanted = {fold(folder.name + suffix) for suffix in (SUFFIX, ".py")}
         parent = project.root / folder.parent
         if parent.is_dir():
