@@ -15,6 +15,7 @@ import tomlkit
 from goldpane.audit.draft import draft_level
 from goldpane.errors import GoldpaneError
 from goldpane.files import read_text, shown, write_atomic
+from goldpane.gltf import document, foreign
 from goldpane.project import ROOT_MARKERS, Project
 from goldpane.scene.references import VERTEX_SUFFIXES
 from goldpane.shader.load import ShaderFiles
@@ -26,8 +27,7 @@ from goldpane.suite.plan import Planned, plan_files
 from goldpane.suite.shots_file import SUFFIX, is_shots_file, project_files
 
 _SHADER_SUFFIXES = (".gdshader", ".glsl", ".frag", ".fs", ".fsh")
-_SCENE_SUFFIXES = (".glb", ".gltf")
-_MODEL_SUFFIXES = (*_SCENE_SUFFIXES, ".obj", ".ply", ".stl")
+_MODEL_SUFFIXES = document.SUFFIXES + foreign.SUFFIXES
 _MOST_IN_A_LINE = 2
 
 
@@ -81,7 +81,7 @@ class Starter:
         self._mark_project()
         for draft in usable:
             level = draft.subject.with_suffix(".level.toml")
-            if draft.subject.suffix.lower() in _SCENE_SUFFIXES and (
+            if draft.subject.suffix.lower() in document.SUFFIXES and (
                 text := draft_level(draft.subject, level)
             ):
                 self._write_new(level, text.encode())

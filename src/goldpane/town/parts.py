@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from goldpane.audit.piece import model_of
 from goldpane.geometry.arrays import Floats
 from goldpane.geometry.transform import transform_points
 from goldpane.gltf.model import Material, Mesh, Model, Node, Primitive
@@ -74,8 +75,7 @@ def plain_model(name: str, faces: Faces, palette: Mapping[str, str]) -> Model:
 
 def colored_model(name: str, triangles: Floats, colors: Floats) -> Model:
     """`colors` holds a linear RGBA for each triangle."""
-    mesh = Mesh(name, (primitive_of(Material(name), triangles, colors),))
-    return Model(name, (Node(name, name, mesh),))
+    return model_of(name, primitive_of(Material(name), triangles, colors))
 
 
 def primitive_of(material: Material, triangles: Floats, colors: Floats | None = None) -> Primitive:
