@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from posixpath import dirname
 
 from goldpane.errors import GoldpaneError, suggest
 from goldpane.files import exists, read_bytes, shown
@@ -13,7 +14,7 @@ from goldpane.image.codec import decode
 from goldpane.project import Project
 from goldpane.suite.goldens import Stamp, write_golden
 from goldpane.suite.names import fold
-from goldpane.suite.orphans import files_asking_for, find_orphans, folders_of
+from goldpane.suite.orphans import files_asking_for, find_orphans
 from goldpane.suite.results import Result
 from goldpane.suite.run import StoredRun, golden_of
 
@@ -59,7 +60,7 @@ def prune(project: Project, run: StoredRun) -> list[Path]:
     deleted = []
     for stem in run.record.orphans:
         path = golden_of(project, stem)
-        askers = files_asking_for(folders_of(stem), project)
+        askers = files_asking_for(dirname(stem), project)
         is_as_it_was = all(file.stat().st_mtime < run.record.started for file in askers)
         if path.is_file() and (stem in unclaimed or is_as_it_was):
             path.unlink()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from pathlib import Path, PurePosixPath
+from posixpath import dirname
 
 from goldpane.project import Project
 from goldpane.suite.names import fold
@@ -24,19 +25,14 @@ def find_orphans(project: Project, tests: Mapping[str, Collection[str]] | None =
     return sorted(
         stem
         for stem in stems
-        if not _is_live(stem, files_of(folders_of(stem), project), claims_of, tests or {})
+        if not _is_live(stem, files_of(dirname(stem), project), claims_of, tests or {})
     )
 
 
-def folders_of(stem: str) -> tuple[PurePosixPath, ...]:
-    """Those under `goldens/` that hold `stem`, from the innermost out."""
-    return tuple(PurePosixPath(stem).parents[:-1])
-
-
-def files_asking_for(folders: tuple[PurePosixPath, ...], project: Project) -> list[Path]:
-    """The shots files and test files whose goldens are kept in one of `folders`."""
-    found = []
-    for folder in folders:
+def files_asking_for(innermost: str, project: Project) -> list[Path]:
+    """The shots files and test files that may have a golden in this folder under `goldens/`."""
+    found, start = [], PurePosixPath(innermost)
+    for folder in (start, *start.parents)[:-1]:
         wanted = {fold(folder.name + suffix) for suffix in (SUFFIX, ".py")}
         parent = project.root / folder.parent
         if parent.is_dir():
